@@ -1,0 +1,33 @@
+"""Audit claims about vendors. The names in `__all__` are the whole public API."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from vendorprobe.audit.model import Audit
+    from vendorprobe.errors import AuditError, RecordError, VendorprobeError
+    from vendorprobe.record.model import Record
+    from vendorprobe.record.store import read_record
+    from vendorprobe.runner.kinds import load_audit
+    from vendorprobe.runner.run import run_audit
+
+__all__ = ["Audit", "AuditError", "Record", "RecordError", "VendorprobeError", "load_audit", "read_record", "run_audit"]
+__version__ = "0.1.0"
+
+# Resolved on first use, so that a command loads only the libraries it needs.
+_HOMES = {
+    "Audit": "audit.model",
+    "AuditError": "errors",
+    "Record": "record.model",
+    "RecordError": "errors",
+    "VendorprobeError": "errors",
+    "load_audit": "runner.kinds",
+    "read_record": "record.store",
+    "run_audit": "runner.run",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

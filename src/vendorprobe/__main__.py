@@ -1,0 +1,5 @@
+"""`python -m vendorprobe`."""
+
+from vendorprobe.cli import main
+
+main()

@@ -1,0 +1,152 @@
+"""The audit, as far as it is the same for every corpus kind and probe.
+
+`Corpus` and `Claim` keep the keys they don't know, so that a record opens without the kinds that made it. Each kind
+subclasses one of them and forbids unknown keys.
+"""
+
+import datetime
+import hashlib
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, ClassVar, Literal, Self
+
+from pydantic import ConfigDict, Field, SerializeAsAny, model_validator
+
+from vendorprobe import limits
+from vendorprobe.audit.expect import Expectation, Plain
+from vendorprobe.audit.fields import (
+    CorpusIds,
+    Distinct,
+    OneOrMore,
+    Patterns,
+    Positive,
+    Table,
+    TermList,
+    TermText,
+    Text,
+    WebAddress,
+    refers_to,
+)
+from vendorprobe.errors import Reason
+
+FORMAT = 1
+
+
+class Source(Table):
+    title: Text
+    date: datetime.date | None = None
+    author: Text | None = None
+    url: WebAddress | None = None
+    note: Text | None = None
+
+
+class Vendor(Table):
+    name: Text
+    url: WebAddress | None = None
+    note: Text | None = None
+
+
+class Question(Table):
+    asks: Text
+    label: Text | None = None
+
+
+class Answer(Table):
+    verdict: Text
+    conditions: Text | None = None
+    text: str = ""
+    rests_on: Annotated[tuple[Annotated[str, refers_to("claims", "claim")], ...], OneOrMore, Distinct]
+
+
+class Corpus(Table):
+    model_config = ConfigDict(extra="allow")
+    # What a probe can ask of this kind: "documents", "history", "package", "http" or "github".
+    offers: ClassVar[frozenset[str]] = frozenset()
+
+    kind: str
+    vendor: Annotated[str, refers_to("vendors", "vendor")] | None = None
+    note: Text | None = None
+    exclude: Patterns = ()
+    max_bytes: Positive = limits.DOCUMENT_BYTES
+
+
+class Control(Table):
+    corpus: CorpusIds
+    present: TermText
+    at_least: Positive = 1
+    paths: Patterns = ()
+
+
+class Known(Table):
+    why: Text
+    value: Plain | None = None
+    reason: Reason | None = None
+
+    @model_validator(mode="after")
+    def _names_one_result(self) -> Self:
+        if (self.value is None) == (self.reason is None):
+            raise ValueError("needs either the failing `value` or the inconclusive `reason` that it acknowledges.")
+        return self
+
+
+class Claim(Table):
+    model_config = ConfigDict(extra="allow")
+
+    says: Text
+    probe: str
+    corpus: CorpusIds
+    expect: Expectation | None = None
+    source: Annotated[str, refers_to("sources", "source")] | None = None
+    published: Plain | None = None
+    evidence: Literal["source", "documented", "silent"] | None = None
+    note: Text | None = None
+    known: Known | None = None
+
+    def misfit(self, corpus: Corpus) -> str | None:
+        """Why this claim can't be checked on that corpus, if it can't."""
+        return None
+
+    @property
+    def digest(self) -> str:
+        """A hash of the definition. Defaults are left out so that a key added by a later release doesn't change it."""
+        definition = self.model_dump(mode="json", exclude_defaults=True, exclude={"known", "corpus"})
+        return hashlib.sha256(json.dumps(definition, sort_keys=True).encode()).hexdigest()
+
+
+class Heading(Table):
+    """The keys at the top of the audit file."""
+
+    format: Literal[1] = 1
+    title: Text
+    disclosure: str = ""
+
+
+class Audit(Heading):
+    sources: dict[str, Source] = Field(default_factory=dict)
+    vendors: dict[str, Vendor] = Field(default_factory=dict)
+    terms: dict[str, TermList] = Field(default_factory=dict)
+    questions: dict[str, Question] = Field(default_factory=dict)
+    corpora: dict[str, SerializeAsAny[Corpus]] = Field(default_factory=dict)
+    controls: dict[str, Control] = Field(default_factory=dict)
+    claims: dict[str, SerializeAsAny[Claim]] = Field(default_factory=dict)
+    answers: dict[str, dict[str, Answer]] = Field(default_factory=dict)
+
+    # Where it was loaded from; never serialised. `places` maps "claims.ID" and the like to "file:line" below `folder`.
+    folder: Path = Field(default=Path(), exclude=True)
+    places: dict[str, str] = Field(default_factory=dict, exclude=True)
+
+    def rows(self) -> Iterator[tuple[str, str]]:
+        """Every (claim, corpus) pair, in the order of the report."""
+        return ((name, corpus) for name, claim in self.claims.items() for corpus in claim.corpus)
+
+    def rows_behind(self, vendor: str, question: str) -> list[tuple[str, str]]:
+        return [
+            (claim, corpus)
+            for claim in self.answers[vendor][question].rests_on
+            for corpus in self.claims[claim].corpus
+            if self.corpora[corpus].vendor == vendor
+        ]
+
+    def controls_on(self, corpus: str) -> dict[str, Control]:
+        return {name: control for name, control in self.controls.items() if corpus in control.corpus}

@@ -1,0 +1,55 @@
+"""The command line: one thin module per command, imported only when that command is called."""
+
+import signal
+import sys
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from vendorprobe import __version__
+from vendorprobe.audit.registry import Registry
+from vendorprobe.errors import VendorprobeError
+
+COMMANDS: Registry[Callable[..., None]] = Registry(
+    __name__,
+    {
+        "run": "run:run",
+        "verify": "verify:verify",
+        "explain": "explain:explain",
+    },
+)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"vendorprobe {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version and exit.")
+    ] = False,
+) -> None:
+    """Keep claims about vendors in a file, and check them again on any day."""
+
+
+def build(first_argument: str | None = None) -> typer.Typer:
+    app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="markdown")
+    app.callback()(_root)
+    for name in [first_argument] if first_argument and first_argument in COMMANDS else COMMANDS:
+        app.command(name)(COMMANDS[name])
+    return app
+
+
+def main() -> None:
+    # A CI runner's cancellation cleans up as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        build(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="vendorprobe")
+    except VendorprobeError as error:
+        from vendorprobe.reports.text import for_terminal
+
+        typer.echo(for_terminal(str(error)), err=True)
+        sys.exit(2)

@@ -1,0 +1,40 @@
+"""Results go to standard output, progress to standard error."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console, RenderableType
+from rich.text import Text
+
+from vendorprobe.reports.text import for_terminal, one_line
+
+
+def console(*, stderr: bool = False) -> Console:
+    made = Console(stderr=stderr, highlight=False, markup=False, emoji=False)
+    if not made.is_terminal:  # a log has room, and 80 columns would cut the tables short
+        made.width = max(made.width, 120)
+    return made
+
+
+def show(parts: Iterable[RenderableType], *, wrap: bool = True) -> None:
+    """Without `wrap`, lines stay whole, so that paths and commands can be copied."""
+    out = console()
+    for part in parts:
+        out.print(part, soft_wrap=not wrap)
+
+
+def show_json(result: object) -> None:
+    sys.stdout.write(json.dumps(result, indent=1) + "\n")
+
+
+@contextmanager
+def progress(first: str) -> Iterator[Callable[[str], None]]:
+    """A status line on a terminal; plain lines in a log."""
+    errors = console(stderr=True)
+    if not errors.is_terminal:
+        yield lambda message: print(for_terminal(one_line(message)), file=sys.stderr, flush=True)
+        return
+    with errors.status(Text(first)) as status:
+        yield lambda message: status.update(Text(for_terminal(one_line(message))))

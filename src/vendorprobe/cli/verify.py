@@ -1,0 +1,44 @@
+"""`vendorprobe verify`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vendorprobe import limits
+from vendorprobe import verify as verification
+from vendorprobe.cli import output
+from vendorprobe.cli.options import Json, Mirrors, RunArgument, Timeout
+from vendorprobe.record.store import read_record, run_folder
+from vendorprobe.reports.terminal import text
+from vendorprobe.reports.wording import plural
+
+
+def verify(
+    run: RunArgument,
+    mirrors: Mirrors = None,
+    audit: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where the audit's relative paths start, if the run has moved.")
+    ] = None,
+    timeout: Timeout = limits.TIMEOUT_SECONDS,
+    json: Json = False,
+) -> None:
+    """Compute a run's results again from its evidence and pins. Exits 1 if one differs, 3 if one can't be had."""
+    record = read_record(run)
+    folder = audit.parent if audit and audit.is_file() else audit
+    with output.progress("Verifying") as say:
+        session, pins = verification.replay_session(
+            run_folder(run), record, audit_folder=folder, mirrors=mirrors, timeout=timeout, progress=say
+        )
+        found = verification.verify(record, session, pins)
+    if json:
+        output.show_json(asdict(found))
+    else:
+        lines = [text(f"differs: {line}", "red") for line in found.differences]
+        lines += [text(f"can't be had: {line}", "yellow") for line in found.unavailable]
+        unread = f"; {found.unread:,} had read nothing" if found.unread else ""
+        output.show(
+            [*lines, text(f"{found.same:,} of {plural(len(record.results), 'row')} the same{unread}.")], wrap=False
+        )
+    raise typer.Exit(1 if found.differences else 3 if found.unavailable else 0)

@@ -1,0 +1,1 @@
+"""What shows that an instrument works before its miss is believed: one module per kind of control."""

@@ -1,0 +1,15 @@
+"""The surfaces that claims are checked on: one module per kind."""
+
+from vendorprobe.audit.registry import Registry
+from vendorprobe.corpora.interface import CorpusKind
+
+KINDS: Registry[type[CorpusKind]] = Registry(
+    __name__,
+    {
+        "git": "git:GitCorpus",
+        "pypi": "pypi:PypiCorpus",
+        "npm": "npm:NpmCorpus",
+        "folder": "folder:FolderCorpus",
+        "unreadable": "unreadable:UnreadableCorpus",
+    },
+)

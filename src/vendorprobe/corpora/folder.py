@@ -1,0 +1,92 @@
+"""The `folder` corpus: the files below a local folder."""
+
+import hashlib
+import os
+import stat
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Literal
+
+from vendorprobe.audit.fields import Text, path_patterns
+from vendorprobe.corpora.interface import Checkout, CorpusKind, Documents, Entry, Unread, View
+from vendorprobe.corpora.session import Pin, Session
+from vendorprobe.errors import Unavailable
+from vendorprobe.measurement import Doubt
+
+
+class FolderCorpus(CorpusKind):
+    offers = frozenset({"documents"})
+
+    kind: Literal["folder"]
+    path: Text
+
+    def surface(self) -> str:
+        return f"folder {self.path}"
+
+    def is_relative(self) -> bool:
+        return not Path(self.path).expanduser().is_absolute()
+
+    def open(self, session: Session, pin: Pin | None) -> "FolderReader":
+        session.require_present("A folder")
+        root = session.audit.folder / Path(self.path).expanduser()
+        if not root.is_dir():
+            raise Unavailable("unreachable", f"There is no folder {self.path}. Paths start at the audit's folder.")
+        reader = FolderReader(self, root, session)
+        if pin and pin.pin != reader.pin:
+            raise Unavailable("gone", f"The folder {self.path} has changed since the run.")
+        return reader
+
+
+class FolderReader(Documents):
+    def __init__(self, corpus: FolderCorpus, root: Path, session: Session) -> None:
+        self.checkout = Checkout(corpus.path)
+        self._files: dict[str, Path] = {}
+        self._closed: list[str] = []
+        excluded = path_patterns(corpus.exclude)
+        entries = []
+        for path, file in self._walk(root):
+            session.checkpoint()
+            if not excluded.match_file(path):
+                self._files[path] = file
+                entries.append(_entry(path, file, corpus.max_bytes))
+        self._entries = sorted(entries)
+        listing = "".join(f"{entry.path}\0{entry.kind}\0{entry.digest or entry.size}\0" for entry in self._entries)
+        self.pin = hashlib.sha256(listing.encode()).hexdigest()
+
+    def _walk(self, root: Path) -> Iterator[tuple[str, Path]]:
+        def name(file: Path) -> str:
+            return os.fsencode(file.relative_to(root).as_posix()).decode(errors="backslashreplace")
+
+        for above, folders, files in os.walk(root, onerror=lambda e: self._closed.append(name(Path(e.filename)))):
+            folders[:] = [folder for folder in folders if folder != ".git"]
+            links = [folder for folder in folders if Path(above, folder).is_symlink()]
+            yield from ((name(Path(above, file)), Path(above, file)) for file in files + links)
+
+    def entries(self) -> Sequence[Entry]:
+        return self._entries
+
+    def read(self, entries: Sequence[Entry], view: View) -> Iterator[tuple[Entry, bytes | Unread]]:
+        for entry in entries:
+            content = self._files[entry.path].read_bytes()
+            if hashlib.sha256(content).hexdigest() != entry.digest:
+                raise Unavailable("error", f"{entry.path} changed while it was being read. Run again.")
+            yield entry, content
+
+    def doubts(self) -> tuple[Doubt, ...]:
+        advice = "The folder {} can't be listed. Check its permissions."
+        return tuple(Doubt("incomplete", advice.format(folder)) for folder in sorted(self._closed))
+
+
+def _entry(path: str, file: Path, max_bytes: int) -> Entry:
+    try:
+        status = file.lstat()
+        if stat.S_ISLNK(status.st_mode):
+            return Entry(path, "symlink")
+        if not stat.S_ISREG(status.st_mode):
+            return Entry(path, unread=Unread("not a regular file"))
+        if status.st_size > max_bytes:
+            return Entry(path, size=status.st_size)
+        with file.open("rb") as stream:
+            return Entry(path, "file", status.st_size, hashlib.file_digest(stream, "sha256").hexdigest())
+    except OSError as error:
+        return Entry(path, unread=Unread((error.strerror or "unreadable").lower()))

@@ -1,0 +1,92 @@
+"""A git directory on this machine, read through its objects: no checkout, and no need of a config file."""
+
+import datetime
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from vendorprobe.corpora.interface import Entry, Unread
+from vendorprobe.errors import Unavailable
+
+MISSING = Unread("missing object")
+ENVIRONMENT = {"LC_ALL": "C", "GIT_NO_REPLACE_OBJECTS": "1", "GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0"}
+
+
+class GitDir:
+    def __init__(self, path: Path) -> None:
+        """`path` is a work tree or a git directory."""
+        try:
+            import git
+        except ImportError:
+            raise Unavailable("error", "git is not installed. Install it and run again.") from None
+        # git.Repo misreads a bare directory that has no config file, so the directory is named outright.
+        self.path = path / ".git" if (path / ".git").exists() else path
+        self._git: Any = git.Git()
+        self._git.update_environment(**ENVIRONMENT)
+
+    def attempt(self, *args: str) -> bytes | None:
+        """The command's output, or None if it failed."""
+        status, output, _ = self._git.execute(
+            ["git", f"--git-dir={self.path}", *args],
+            with_extended_output=True,
+            with_exceptions=False,
+            stdout_as_string=False,
+            strip_newline_in_stdout=False,
+        )
+        return bytes(output) if status == 0 else None
+
+    def output(self, *args: str) -> bytes:
+        if (output := self.attempt(*args)) is None:
+            raise Unavailable("error", f"git {args[0]} failed: the repository is damaged. Clone it again.")
+        return output
+
+    def commit(self, ref: str) -> str | None:
+        found = self.attempt("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
+        return found.decode().strip() if found else None
+
+    def date(self, commit: str) -> str:
+        seconds = int(self.output("rev-list", "--timestamp", "-1", commit).split()[0])
+        return datetime.datetime.fromtimestamp(seconds, datetime.UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+    def last_before(self, commit: str, cutoff: datetime.datetime) -> str | None:
+        before = f"--min-age={int(cutoff.timestamp()) - 1}"
+        return self.output("rev-list", "--first-parent", "-1", before, commit).decode().strip() or None
+
+    def entries(self, commit: str) -> list[Entry]:
+        entries = []
+        for line in self.output("ls-tree", "-r", "-l", "-z", "--full-tree", commit).split(b"\0")[:-1]:
+            details, _, name = line.partition(b"\t")
+            mode, _, digest, size = details.decode().split()
+            path = name.decode(errors="backslashreplace")
+            if mode == "160000":
+                entries.append(Entry(path, "submodule"))
+            elif mode == "120000":
+                entries.append(Entry(path, "symlink"))
+            elif size.isdigit():
+                entries.append(Entry(path, "file", int(size), digest))
+            else:  # git prints BAD for a blob that it lacks, and exits 0
+                entries.append(Entry(path, "file", None, digest, MISSING))
+        return entries
+
+    def blobs(self, digests: Iterable[str]) -> Iterator[bytes | None]:
+        """The content of each, in order; None for one that is missing."""
+        wanted = list(digests)
+        with tempfile.TemporaryFile() as requests:
+            requests.write("".join(f"{digest}\n" for digest in wanted).encode())
+            requests.seek(0)
+            command = ["git", f"--git-dir={self.path}", "cat-file", "--batch", "--buffer"]
+            process = self._git.execute(command, istream=requests, as_process=True)
+        try:
+            for _ in wanted:
+                header = process.stdout.readline().split()
+                if header[1:] == [b"missing"]:
+                    yield None
+                    continue
+                content = process.stdout.read(int(header[2])) if len(header) == 3 else b""
+                if process.stdout.read(1) != b"\n":
+                    raise Unavailable("error", "git could not read an object: the repository is damaged. Run again.")
+                yield content
+        finally:
+            process.proc.kill()
+            process.proc.communicate()

@@ -1,0 +1,81 @@
+"""What the readers of one run share: its options, folders and services."""
+
+import datetime
+import os
+import threading
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, ExitStack
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from vendorprobe import limits
+from vendorprobe.audit.model import Audit
+from vendorprobe.errors import Cancelled, Unavailable
+
+T = TypeVar("T")
+
+
+def cache_folder() -> Path:
+    if chosen := os.environ.get("VENDORPROBE_CACHE"):
+        return Path(chosen).expanduser().absolute()
+    import platformdirs
+
+    return platformdirs.user_cache_path("vendorprobe")
+
+
+@dataclass(frozen=True)
+class Pin:
+    """What a recorded run read of a corpus, for reading the same again."""
+
+    pin: str
+    # Unread paths and their causes.
+    unread: Mapping[str, str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Session:
+    audit: Audit
+    # Where readers store what can't be had again from a pin. When `replay` is set they read it and write nothing.
+    evidence: Path
+    replay: bool = False
+    cache: Path = field(default_factory=cache_folder)
+    mirrors: Path | None = None
+    as_of: datetime.date | None = None
+    timeout: float = limits.TIMEOUT_SECONDS
+    user_agent: str | None = None
+    experiments: bool = False
+    # Lets experiments run where no network namespace can be made.
+    allow_unisolated: bool = False
+    # Tells the user about a wait.
+    say: Callable[[str], None] = lambda message: None
+    cancelled: threading.Event = field(default_factory=threading.Event)
+    _services: dict[Any, Any] = field(default_factory=dict)
+    _exits: ExitStack = field(default_factory=ExitStack)
+    _lock: threading.RLock = field(default_factory=threading.RLock)
+
+    @property
+    def cutoff(self) -> datetime.datetime | None:
+        """The first instant after the `as_of` day, in UTC."""
+        if self.as_of is None:
+            return None
+        return datetime.datetime.combine(self.as_of, datetime.time(), datetime.UTC) + datetime.timedelta(days=1)
+
+    def require_present(self, surface: str) -> None:
+        if self.as_of is not None:
+            raise Unavailable("no-past", f"{surface} has no past to read. Run without --as-of to check it.")
+
+    def checkpoint(self, wait: float = 0) -> None:
+        """Waits that long, and raises if the run has been interrupted. Long loops call it."""
+        if self.cancelled.wait(wait) if wait else self.cancelled.is_set():
+            raise Cancelled
+
+    def service(self, factory: "Callable[[Session], AbstractContextManager[T]]") -> T:
+        """The run's one instance of `factory(session)`, entered on first use and left when the run ends."""
+        with self._lock:
+            if factory not in self._services:
+                self._services[factory] = self._exits.enter_context(factory(self))
+            return cast(T, self._services[factory])
+
+    def close(self) -> None:
+        self._exits.close()

@@ -1,0 +1,22 @@
+"""The `unreadable` corpus: a surface that exists but can't be searched, named beside every absence of its vendor."""
+
+from typing import Literal
+
+from vendorprobe.audit.fields import Text
+from vendorprobe.corpora.interface import CorpusKind, Reader
+from vendorprobe.corpora.session import Pin, Session
+from vendorprobe.errors import Unavailable
+
+
+class UnreadableCorpus(CorpusKind):
+    # Any claim may name it, and is then inconclusive.
+    offers = frozenset({"documents", "history", "package", "http", "github"})
+
+    kind: Literal["unreadable"]
+    why: Text
+
+    def surface(self) -> str:
+        return self.why
+
+    def open(self, session: Session, pin: Pin | None) -> Reader:
+        raise Unavailable("blocked", f"This surface can't be read: {self.why}")

@@ -1,0 +1,1 @@
+"""Renderings of records: one module per format, all reading the same view. None touches a corpus."""

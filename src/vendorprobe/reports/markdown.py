@@ -1,0 +1,65 @@
+"""`report.md`. Every value that a Markdown template prints is escaped, unless a filter here made it."""
+
+from pathlib import Path
+
+from jinja2 import FileSystemLoader, StrictUndefined
+from jinja2.sandbox import SandboxedEnvironment
+
+from vendorprobe import shipped
+from vendorprobe.measurement import Excerpt, Hit
+from vendorprobe.record.model import Record
+from vendorprobe.reports import wording
+from vendorprobe.reports.text import for_markdown, web_link
+from vendorprobe.reports.view import RunView
+
+_CONTEXT = 90
+
+
+class Markdown(str):
+    """Text that is already Markdown."""
+
+
+def _escape(value: object) -> str:
+    return value if isinstance(value, Markdown) else for_markdown("" if value is None else str(value))
+
+
+def _link(text: str, url: str | None) -> Markdown:
+    return Markdown(f"[{for_markdown(text)}]({target})" if (target := web_link(url)) else for_markdown(text))
+
+
+def _place(hit: Hit) -> Markdown:
+    return _link(wording.location(hit), hit.url)
+
+
+def _passage(excerpt: Excerpt) -> Markdown:
+    before, after = excerpt.before[-_CONTEXT:], excerpt.after[:_CONTEXT]
+    gaps = " " * before[-1:].isspace(), " " * after[:1].isspace()
+    # <b>, because ** doesn't close inside a word or after punctuation.
+    marked = f"{gaps[0]}<b>{for_markdown(excerpt.match)}</b>{gaps[1]}"
+    return Markdown(f"…{for_markdown(before)}{marked}{for_markdown(after)}…")
+
+
+def environment(overrides: Path | None = None) -> SandboxedEnvironment:
+    """For Markdown templates. Those in `overrides` replace the shipped ones of the same name."""
+    templates = SandboxedEnvironment(
+        loader=FileSystemLoader([*filter(None, [overrides]), shipped.TEMPLATES], encoding="utf-8-sig"),
+        undefined=StrictUndefined,
+        finalize=_escape,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.filters.update(
+        link=_link,
+        place=_place,
+        passage=_passage,
+        pin=wording.pin,
+        plural=wording.plural,
+        searched=wording.searched,
+        not_searched=wording.not_searched,
+    )
+    return templates
+
+
+def render_report(record: Record) -> str:
+    return environment().get_template("report.md.j2").render(run=RunView(record))

@@ -1,0 +1,215 @@
+"""A record arranged for reading: the matrix, then vendors, claims and rows. Every format starts from this."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from typing import get_args
+
+from vendorprobe.audit.model import Answer, Claim, Corpus, Question, Source
+from vendorprobe.judge.result import Outcome, Result, Standing
+from vendorprobe.record.model import CorpusRecord, Record
+from vendorprobe.reports import wording
+
+
+@dataclass(frozen=True)
+class Row:
+    result: Result
+    claim: Claim
+    corpus: Corpus
+    read: CorpusRecord
+    source: Source | None
+    # The same vendor's surfaces that can't be read.
+    closed: tuple[str, ...]
+
+    @property
+    def today(self) -> str:
+        return wording.today(self.result)
+
+    @property
+    def published(self) -> str:
+        """What the source said: `published`, or else what the claim expects on its word."""
+        if self.claim.published is not None:
+            return wording.value(self.claim.published)
+        return self.expected if self.source else ""
+
+    @property
+    def expected(self) -> str:
+        # A quote's default expectation is not written into the record.
+        return wording.expected(self.claim.expect) or ("present" if self.claim.probe == "quote" else "")
+
+    @property
+    def quotation(self) -> str | None:
+        return self.key("text") if self.claim.probe == "quote" else None
+
+    def key(self, name: str) -> str | None:
+        """One of the probe's own keys, in words."""
+        found = getattr(self.claim, name, None)
+        return ", ".join(map(str, found)) if isinstance(found, list | tuple) else found and str(found)
+
+    @property
+    def is_known(self) -> bool:
+        """Whether the claim's `known` acknowledges exactly this result."""
+        known, result = self.claim.known, self.result
+        if known is None:
+            return False
+        if result.outcome == "inconclusive":
+            return known.reason == result.reason
+        if isinstance(known.value, list) and isinstance(result.value, list):
+            return result.outcome == "fails" and sorted(known.value) == sorted(result.value)
+        return result.outcome == "fails" and known.value is not None and known.value == result.value
+
+    @property
+    def searched(self) -> str:
+        if self.result.value is None and not self.result.exact:
+            return "nothing"
+        within = f" matching {paths}" if (paths := self.key("paths")) else ""
+        amount = f"{wording.searched(self.result.coverage)}{within} in " if self.result.coverage else ""
+        index = "the search index of " * self.result.in_index
+        return f"{amount}{index}{self.read.surface} ({wording.pin(self.read)})"
+
+    @property
+    def not_searched(self) -> list[str]:
+        parts = wording.not_searched(self.result.coverage) if self.result.coverage else []
+        if excluded := ", ".join(filter(None, (*self.corpus.exclude, self.key("exclude")))):
+            parts.append(f"what is excluded ({excluded})")
+        return [*parts, *self.closed]
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One vendor's answer to one question."""
+
+    vendor: str
+    question: str
+    asks: str
+    answer: Answer
+    standing: Standing
+    rows: tuple[Row, ...]
+
+    @property
+    def verdict(self) -> str:
+        """An answer that no row bears out is not shown as a finding."""
+        return "not checked" if self.standing.status == "unverified" else self.answer.verdict
+
+    @property
+    def conditions(self) -> str:
+        return "" if self.standing.status == "unverified" else self.answer.conditions or ""
+
+    @property
+    def strength(self) -> str:
+        return ", ".join(filter(None, (self.standing.status, self.standing.grade)))
+
+
+@dataclass(frozen=True)
+class VendorView:
+    # None gathers the corpora that have no vendor.
+    id: str | None
+    name: str
+    note: str | None
+    cells: dict[str, Cell]
+    rows: tuple[Row, ...]
+    corpora: dict[str, CorpusRecord]
+
+    @property
+    def tally(self) -> dict[Outcome, int]:
+        return tally(self.rows)
+
+    @property
+    def claims(self) -> dict[str, list[Row]]:
+        grouped = defaultdict(list)
+        for row in self.rows:
+            grouped[row.result.claim].append(row)
+        return grouped
+
+
+@dataclass(frozen=True)
+class Cause:
+    """Inconclusive rows that share their reason and advice."""
+
+    reason: str
+    advice: str
+    rows: tuple[Row, ...]
+
+    @property
+    def corpora(self) -> list[str]:
+        return list(dict.fromkeys(row.result.corpus for row in self.rows))
+
+
+def tally(rows: tuple[Row, ...]) -> dict[Outcome, int]:
+    counts = Counter(row.result.outcome for row in rows)
+    return {outcome: counts[outcome] for outcome in get_args(Outcome) if counts[outcome]}
+
+
+class RunView:
+    def __init__(self, record: Record) -> None:
+        self.record, self.audit = record, record.audit
+        self.date = record.started.date().isoformat()
+        self.scope = wording.scope_of_run(record.options)
+        self.questions: dict[str, Question] = record.audit.questions
+
+    @cached_property
+    def rows(self) -> tuple[Row, ...]:
+        audit, read = self.audit, self.record.corpora
+        closed = defaultdict(list)
+        for name, corpus in audit.corpora.items():
+            if corpus.kind == "unreadable" and name in read:
+                closed[corpus.vendor].append(read[name].surface.rstrip("."))
+        return tuple(
+            Row(
+                result,
+                claim := audit.claims[result.claim],
+                corpus := audit.corpora[result.corpus],
+                read[result.corpus],
+                audit.sources.get(claim.source or ""),
+                tuple(closed[corpus.vendor]),
+            )
+            for result in self.record.results
+        )
+
+    @cached_property
+    def vendors(self) -> list[VendorView]:
+        """Those with a row in this run, or all of them in a whole run."""
+        views = [self._vendor(name, vendor.name, vendor.note) for name, vendor in self.audit.vendors.items()]
+        views.append(self._vendor(None, "Other surfaces" if views else "Claims", None))
+        return [view for view in views if view.rows or (view.id and not (self.record.options.is_partial))]
+
+    @property
+    def tally(self) -> dict[Outcome, int]:
+        return tally(self.rows)
+
+    @property
+    def failures(self) -> list[Row]:
+        return [row for row in self.rows if row.result.outcome == "fails"]
+
+    @cached_property
+    def causes(self) -> list[Cause]:
+        """The largest first."""
+        grouped = defaultdict(list)
+        for row in self.rows:
+            if row.result.outcome == "inconclusive":
+                grouped[row.result.reason or "error", row.result.advice or ""].append(row)
+        return sorted((Cause(*key, tuple(rows)) for key, rows in grouped.items()), key=lambda cause: -len(cause.rows))
+
+    @cached_property
+    def _by_key(self) -> dict[tuple[str, str], Row]:
+        return {row.result.key: row for row in self.rows}
+
+    def _vendor(self, vendor: str | None, name: str, note: str | None) -> VendorView:
+        audit = self.audit
+        cells = {
+            each.question: Cell(
+                each.vendor,
+                each.question,
+                audit.questions[each.question].asks,
+                audit.answers[each.vendor][each.question],
+                each,
+                tuple(
+                    self._by_key[key] for key in audit.rows_behind(each.vendor, each.question) if key in self._by_key
+                ),
+            )
+            for each in self.record.answers
+            if each.vendor == vendor
+        }
+        rows = tuple(row for row in self.rows if row.corpus.vendor == vendor)
+        corpora = {key: read for key, read in self.record.corpora.items() if audit.corpora[key].vendor == vendor}
+        return VendorView(vendor, name, note, cells, rows, corpora)

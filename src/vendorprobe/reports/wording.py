@@ -1,0 +1,98 @@
+"""The phrases for values, expectations, coverage and pins, the same in every format."""
+
+import re
+
+from vendorprobe.audit.expect import Expect, Value
+from vendorprobe.judge.result import Result
+from vendorprobe.measurement import Coverage, Hit
+from vendorprobe.record.model import CorpusRecord, Options
+
+_ITEMS_SHOWN = 12
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def value(found: Value | None) -> str:
+    if isinstance(found, list):
+        more = f" and {len(found) - _ITEMS_SHOWN:,} more" * (len(found) > _ITEMS_SHOWN)
+        return ", ".join(found[:_ITEMS_SHOWN]) + more if found else "none"
+    if isinstance(found, bool):
+        return str(found).lower()
+    if isinstance(found, int):
+        return f"{found:,}"
+    return "none" if found is None else str(found)
+
+
+def today(result: Result) -> str:
+    """A bound never looks like an exact value, nor a failure like a zero."""
+    if result.exact:
+        return value(result.value) + " (in an index)" * result.in_index
+    if result.value is None:
+        return "not checked"
+    if isinstance(result.value, bool | str):
+        return "unknown"
+    if result.value == []:
+        return "none so far"
+    return f"at least {value(result.value)}" + " (in an index)" * result.in_index
+
+
+def expected(expect: Expect | None) -> str:
+    if expect is None:
+        return ""
+    parts = [
+        expect.equals is not None and value(expect.equals),
+        expect.at_least is not None and f"at least {value(expect.at_least)}",
+        expect.at_most is not None and f"at most {value(expect.at_most)}",
+        expect.each and f"each term {expected(expect.each)}",
+        expect.absent and "absent",
+        expect.contains and f"has {', '.join(expect.contains)}",
+        expect.lacks and f"lacks {', '.join(expect.lacks)}",
+        expect.only and f"only {', '.join(expect.only)}",
+    ]
+    return "; ".join(part for part in parts if isinstance(part, str))
+
+
+def searched(coverage: Coverage) -> str:
+    if coverage.noun != "file":
+        return f"{coverage.text:,} of {plural(coverage.text + coverage.unread, coverage.noun)}"
+    return plural(coverage.text, "text file")
+
+
+def not_searched(coverage: Coverage) -> list[str]:
+    kinds = [
+        (coverage.binary, "binary file"),
+        (coverage.unread_media, "unread media file"),
+        (coverage.symlinks, "symlink"),
+        (coverage.submodules, "submodule"),
+    ]
+    parts = [plural(count, noun) for count, noun in kinds if count]
+    if coverage.unread:
+        named = [f"{gap.path}: {gap.cause}" for gap in coverage.holes[:3]]
+        named += ["…"] * (0 < len(named) < coverage.unread)
+        parts.append(plural(coverage.unread, f"unread {coverage.noun}") + f" ({'; '.join(named)})" * bool(named))
+    return parts
+
+
+def pin(corpus: CorpusRecord) -> str:
+    """Short: "8d5b7865, 2026-08-22" or "2.2.1"."""
+    if corpus.pin is None:
+        return "not read"
+    name = corpus.version or re.sub(r"([0-9a-f]{8})[0-9a-f]{32,}", r"\1", corpus.pin)
+    return ", ".join(dict.fromkeys(filter(None, (name, corpus.date and corpus.date[:10]))))
+
+
+def location(hit: Hit) -> str:
+    place = hit.path + (f":{hit.line}" if hit.line else "")
+    return place + (f" in {hit.commit[:8]}" if hit.commit else "") + (f" ({hit.page})" if hit.page else "")
+
+
+def scope_of_run(options: Options) -> str:
+    """Empty for a whole run of today's content."""
+    parts = [
+        options.only and f"only {', '.join(options.only)}",
+        options.shard and f"shard {options.shard[0]} of {options.shard[1]}",
+        options.as_of and f"as of {options.as_of}",
+    ]
+    return "; ".join(part for part in parts if isinstance(part, str))

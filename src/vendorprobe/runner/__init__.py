@@ -1,0 +1,1 @@
+"""Joins the stages: audit, corpora, probes and controls, judge, record, reports."""

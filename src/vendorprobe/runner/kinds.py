@@ -1,0 +1,29 @@
+"""Loads an audit against the registered corpus kinds and probes."""
+
+import os
+from pathlib import Path
+
+from vendorprobe import shipped
+from vendorprobe.audit.files import Written, read_files
+from vendorprobe.audit.load import Kinds, validate
+from vendorprobe.audit.model import Audit
+from vendorprobe.corpora import KINDS
+from vendorprobe.probes import PROBES
+
+REGISTERED = Kinds(KINDS, PROBES)
+
+
+def load_audit(path: str | os.PathLike[str] | None = None) -> Audit:
+    """`path` is a file, or a folder holding audit.toml. Left out, it is ./audit.toml, else the shipped audit.
+
+    Raises `AuditError`, with every problem. Uses no network.
+    """
+    if path is None:
+        path = Path("audit.toml") if Path("audit.toml").exists() else shipped.AUDIT
+    file = Path(path) / "audit.toml" if Path(path).is_dir() else Path(path)
+    return validate(read_files(file), REGISTERED)
+
+
+def revive(audit: Audit, file: Path) -> Audit:
+    """An audit from a record, ready to run again as if it had been loaded from `file`."""
+    return validate(Written(file, audit.model_dump(mode="json", exclude_defaults=True)), REGISTERED)
