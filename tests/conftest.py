@@ -1,0 +1,58 @@
+import os
+import socket
+
+import pytest
+from hypothesis import settings
+
+from tests.support.project import Project
+from tests.support.registries import Registries
+from tests.support.repository import Repository
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _own_environment(tmp_path, monkeypatch):
+    for name in list(os.environ):
+        if name.startswith(("VENDORPROBE_", "GITHUB_", "GH_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("VENDORPROBE_CACHE", str(tmp_path / "cache"))
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path / "project")
+
+
+@pytest.fixture
+def repository(tmp_path):
+    return Repository(tmp_path / "repository")
+
+
+@pytest.fixture
+def registries(tmp_path, monkeypatch):
+    with Registries() as server:
+        for name in ("PIP_EXTRA_INDEX_URL", "PIP_FIND_LINKS", "PIP_CONSTRAINT"):
+            monkeypatch.delenv(name, raising=False)
+        monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
+        monkeypatch.setenv("PIP_INDEX_URL", f"{server.url}/simple")
+        monkeypatch.setenv("PIP_NO_CACHE_DIR", "1")
+        monkeypatch.setenv("npm_config_registry", server.url)
+        monkeypatch.setenv("npm_config_cache", str(tmp_path / "npm-cache"))
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture
+def silent_port():
+    """Accepts connections and never answers."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        yield listener.getsockname()[1]
+
+
+@pytest.fixture
+def closed_port():
+    with socket.socket() as bound:
+        bound.bind(("127.0.0.1", 0))
+        yield bound.getsockname()[1]

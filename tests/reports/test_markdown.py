@@ -1,0 +1,62 @@
+import json
+
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from vendorprobe.reports.text import for_markdown
+
+markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+AUDIT = """
+    disclosure = {disclosure}
+    sources.post.title = "A post"
+    vendors.v.name = "Vendor"
+    questions.q.asks = "Does it?"
+    corpora.code = {{ kind = "folder", path = "docs", vendor = "v", exclude = ["*.log"], note = "Only the client." }}
+    corpora.chat = {{ kind = "unreadable", why = "A closed chat", vendor = "v" }}
+    answers.v.q = {{ verdict = "never", rests_on = ["none"] }}
+    [claims.none]
+    says = "None."
+    probe = "count"
+    corpus = "code"
+    terms = ["hebbian"]
+    control = "memory"
+    expect = 0
+    source = "post"
+    published = 7
+"""
+
+
+def report(project, files, disclosure="We sell one."):
+    project.write({f"docs/{name}": text for name, text in files.items()})
+    project.run(AUDIT.format(disclosure=json.dumps(disclosure)))
+    return (project.last_run / "report.md").read_text()
+
+
+def test_the_report_runs_from_disclosure_to_matrix_to_claims_and_bounds_each_absence(project):
+    text = report(project, {"a.txt": "memory", "b.bin": b"\0"})
+    assert (
+        text.index("We sell one.") < text.index("| Vendor | **never**<br>supported, silent |") < text.index("### none")
+    )
+    assert "| code | 7 | 0 | 0 | **holds** |" in text
+    assert "Searched: 1 text file in folder docs" in text
+    assert "Not searched: 1 binary file; what is excluded (\\*.log); A closed chat. Only the client." in text
+
+
+def test_an_answer_that_nothing_bears_out_is_shown_as_not_checked(project):
+    text = report(project, {"a.txt": "no control term"})
+    assert "**not checked**" in text
+    assert "| at least 0 | **inconclusive** (control-failed)" in text
+
+
+def test_other_peoples_text_stays_text(project):
+    hostile = "<script>x</script> [a](javascript:b) ![c](d) | `e`"
+    html = markdown.render(report(project, {"<img>.txt": f"memory hebbian {hostile}"}, hostile))
+    assert not any(tag in html for tag in ("<script", "<img", "<a ", "<code"))
+
+
+@given(st.text("ab1 .)\\`*_[]()<>|~#&;!+-=\n", min_size=1).filter(str.strip))
+def test_escaped_text_renders_as_itself(text):
+    opening, inline, _ = markdown.parse(for_markdown(text))
+    assert opening.type == "paragraph_open"
+    assert [(child.type, child.content) for child in inline.children] == [("text", " ".join(text.split()))]
