@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint pins
+.PHONY: run test lint bench pins
 
 # ARGS goes to the command: make run ARGS="--mirrors ../mirrors"
 run: .venv/.runtime
@@ -15,6 +15,13 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# MIRRORS holds the article's repositories as owner/name.
+bench: .venv/.dev
+	$(BIN)/python -m benchmarks.scan $(if $(MIRRORS),--mirrors $(MIRRORS))
+	$(BIN)/python -m benchmarks.web
+	$(BIN)/python -m benchmarks.drift
+	$(BIN)/python -m benchmarks.site
 
 # Needs uv. The pins name versions only, so they work with any package index.
 pins:

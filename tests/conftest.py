@@ -12,6 +12,18 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", f"Skipped under --no-skips: {report.longrepr}"
+    return report
+
+
 @pytest.fixture(autouse=True)
 def _own_environment(tmp_path, monkeypatch):
     for name in list(os.environ):

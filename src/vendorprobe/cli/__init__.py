@@ -17,6 +17,10 @@ COMMANDS: Registry[Callable[..., None]] = Registry(
         "run": "run:run",
         "verify": "verify:verify",
         "explain": "explain:explain",
+        "check": "check:check",
+        "diff": "diff:diff",
+        "merge": "merge:merge",
+        "site": "site:site",
     },
 )
 

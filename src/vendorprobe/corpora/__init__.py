@@ -10,6 +10,9 @@ KINDS: Registry[type[CorpusKind]] = Registry(
         "pypi": "pypi:PypiCorpus",
         "npm": "npm:NpmCorpus",
         "folder": "folder:FolderCorpus",
+        "page": "page:PageCorpus",
+        "site": "site:SiteCorpus",
+        "github": "github:GithubCorpus",
         "unreadable": "unreadable:UnreadableCorpus",
     },
 )

@@ -11,5 +11,11 @@ PROBES: Registry[type[Probe]] = Registry(
         "files": "files:FilesClaim",
         "tree": "tree:TreeClaim",
         "links": "links:LinksClaim",
+        "search": "search:SearchClaim",
+        "repo": "repo:RepoClaim",
+        "http": "http:HttpClaim",
+        "structure": "structure:StructureClaim",
+        "history": "history:HistoryClaim",
+        "experiment": "experiment:ExperimentClaim",
     },
 )
