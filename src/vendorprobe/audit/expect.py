@@ -52,6 +52,13 @@ class Expect(Table):
         table = {key: value for key, value in self if value is not None}
         return table["equals"] if set(table) == {"equals"} else table
 
+    @property
+    def is_absence(self) -> bool:
+        """Whether it says that something is not there."""
+        nothing = self.equals in (0, []) and self.equals is not False
+        lacking = bool(self.absent or (self.lacks and not self.contains))
+        return nothing or lacking or self.at_most == 0 or bool(self.each and self.each.is_absence)
+
     def misfit(self, shape: Shape, *, per_term: bool) -> str | None:
         """Why a value of this shape can't be judged against this expectation, if it can't."""
         if self.each is not None and not per_term:

@@ -50,6 +50,8 @@ class Vendor(Table):
 class Question(Table):
     asks: Text
     label: Text | None = None
+    # Those it is asked of, if not all.
+    vendors: tuple[Annotated[str, refers_to("vendors", "vendor")], ...] = ()
 
 
 class Answer(Table):

@@ -21,6 +21,10 @@ COMMANDS: Registry[Callable[..., None]] = Registry(
         "diff": "diff:diff",
         "merge": "merge:merge",
         "site": "site:site",
+        "init": "init:init",
+        "grep": "grep:grep",
+        "lint": "lint:lint",
+        "schema": "schema:schema",
     },
 )
 

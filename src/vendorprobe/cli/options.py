@@ -28,3 +28,10 @@ Timeout = Annotated[
         help="The most that one request may take or wait, or git, pip or npm stay silent.",
     ),
 ]
+AuditOption = Annotated[
+    Path | None,
+    typer.Option(metavar="AUDIT", help="An audit file or its folder. Default: ./audit.toml, else the shipped audit."),
+]
+OnlyCorpora = Annotated[
+    list[str] | None, typer.Option(metavar="GLOB", help="Corpus or vendor ids to search. Repeatable.")
+]

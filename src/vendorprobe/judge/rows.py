@@ -79,10 +79,7 @@ def _has_miss(expect: Expect | None, measurement: Measurement) -> bool:
 def _is_absence(expect: Expect | None, measurement: Measurement) -> bool:
     if expect is None:
         return measurement.read and measurement.value in (0, []) and measurement.value is not False
-    if expect.each:
-        return _is_absence(expect.each, measurement)
-    nothing = expect.equals in (0, []) and expect.equals is not False
-    return nothing or expect.at_most == 0 or bool(expect.absent or (expect.lacks and not expect.contains))
+    return expect.is_absence
 
 
 def _grade(claim: Probe, absence: bool) -> Grade:

@@ -1,0 +1,1 @@
+"""Help with writing an audit: start one, search before claiming, check an article's quotations, lint."""

@@ -1,0 +1,144 @@
+"""Sorts an article's quotations: checked by a claim, found in a corpus, nearly found, or found nowhere."""
+
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Literal, cast
+
+from vendorprobe.audit.model import Audit, Claim
+from vendorprobe.authoring.quotations import Quotation
+from vendorprobe.corpora.interface import CorpusKind, View
+from vendorprobe.corpora.session import Session
+from vendorprobe.errors import Unavailable
+from vendorprobe.measurement import Hit
+from vendorprobe.probes.interface import Bench
+from vendorprobe.scan.coverage import account
+from vendorprobe.scan.prose import normalise, without_markup
+from vendorprobe.scan.quotes import NearestPassage, QuoteFinder
+
+Status = Literal["checked", "found", "near", "nowhere"]
+
+# Below this, out of 100, a passage is another sentence rather than a misquotation.
+_NEAR = 78
+# American style puts the article's own punctuation inside the marks.
+_TRAILING = ",.;:"
+_WORKERS = 8
+
+
+@dataclass(frozen=True)
+class Citation:
+    quotation: Quotation
+    status: Status
+    claims: tuple[str, ...] = ()
+    # The words that were found: the quotation, perhaps without its last punctuation mark.
+    text: str | None = None
+    corpus: str | None = None
+    hit: Hit | None = None
+
+
+@dataclass
+class Citations:
+    citations: list[Citation]
+    searched: list[str] = field(default_factory=list)
+    # Why a corpus was not searched, or not all of it. "Nowhere" says nothing of these.
+    unread: dict[str, str] = field(default_factory=dict)
+
+
+def cite_quotations(quotations: Sequence[Quotation], corpora: Sequence[str], session: Session) -> Citations:
+    """Corpora are opened only if some quotation has no claim."""
+    settled = {q: Citation(q, "checked", claims) for q in quotations if (claims := _claims_on(q, session.audit))}
+    result = Citations([])
+    if len(settled) < len(set(quotations)):
+        benches: dict[str, Bench] = {}
+        for look in (_find, _find_near):
+            left = [quotation for quotation in quotations if quotation not in settled]
+            settled |= _best(_everywhere(look, left, corpora, benches, session, result.unread)) if left else {}
+        result.searched = [name for name in corpora if name in benches]
+    result.citations = [settled.get(quotation) or Citation(quotation, "nowhere") for quotation in quotations]
+    return result
+
+
+def _claims_on(quotation: Quotation, audit: Audit) -> tuple[str, ...]:
+    words = _bare(quotation.text).rstrip(_TRAILING)
+    return tuple(name for name, claim in audit.claims.items() if words and _covers(claim, words))
+
+
+def _covers(claim: Claim, words: str) -> bool:
+    keys = dict(claim)
+    expected = claim.expect.equals if claim.expect else None
+    passages = [keys["text"]] if claim.probe == "quote" else [expected] if isinstance(expected, str) else []
+    return any(words in _bare(p) for p in passages) or words.lower() in (t.lower() for t in keys.get("terms") or ())
+
+
+def _bare(text: str) -> str:
+    return normalise(without_markup(text))
+
+
+# How good a match is, and the match.
+Scored = tuple[float, Citation]
+
+
+def _everywhere(
+    look: Callable[[Bench, Sequence[Quotation]], list[Scored]],
+    quotations: Sequence[Quotation],
+    corpora: Sequence[str],
+    benches: dict[str, Bench],
+    session: Session,
+    unread: dict[str, str],
+) -> list[Scored]:
+    def in_corpus(name: str) -> list[Scored]:
+        if name in unread and name not in benches:
+            return []
+        try:
+            corpus = cast(CorpusKind, session.audit.corpora[name])
+            bench = benches.pop(name, None) or Bench(name, corpus.open(session, None), session)
+            found = look(bench, quotations)
+            seen = account(bench.survey, bench.survey.whole)
+            seen.require_text()
+        except Unavailable as error:
+            unread[name] = error.advice
+            return []
+        benches[name] = bench
+        unread.update({name: seen.doubts[0].advice} if seen.doubts else {})
+        session.say(f"Searched {name}")
+        return found
+
+    pool = ThreadPoolExecutor(_WORKERS)
+    try:
+        return [scored for found in pool.map(in_corpus, corpora) for scored in found]
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _best(found: Iterable[Scored]) -> dict[Quotation, Citation]:
+    """Of equals, the first."""
+    return {each.quotation: each for _, each in reversed(sorted(found, key=lambda scored: -scored[0]))}
+
+
+def _find(bench: Bench, quotations: Sequence[Quotation]) -> list[Scored]:
+    survey = bench.survey
+    asked = [
+        (quotation, text, survey.ask(QuoteFinder(text), survey.whole))
+        for quotation in quotations
+        for text in dict.fromkeys(filter(None, (quotation.text, quotation.text.rstrip(_TRAILING))))
+    ]
+    survey.run()
+    found: list[Scored] = []
+    for quotation, text, findings in asked:
+        for path, quoted in findings.in_order()[:1]:
+            hit = survey.reader.hit(quoted.spots[0].hit(path), View())
+            found.append((len(text), Citation(quotation, "found", text=text, corpus=bench.name, hit=hit)))
+    return found
+
+
+def _find_near(bench: Bench, quotations: Sequence[Quotation]) -> list[Scored]:
+    survey = bench.survey
+    asked = [(quotation, survey.ask(NearestPassage(quotation.text), survey.whole)) for quotation in quotations]
+    survey.run()
+    found: list[Scored] = []
+    for quotation, findings in asked:
+        if close := [item for item in findings.in_order() if item[1].similarity >= _NEAR]:
+            path, near = max(close, key=lambda item: item[1].similarity)
+            hit = survey.reader.hit(near.spot.hit(path), View())
+            found.append((near.similarity, Citation(quotation, "near", corpus=bench.name, hit=hit)))
+    return found
