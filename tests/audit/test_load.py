@@ -60,6 +60,7 @@ def test_an_include_that_matches_nothing_is_an_error_and_a_cycle_is_not(project)
         (COUNT + 'select = "main"', "`select` needs web pages"),
         (COUNT + 'evidence = "observed"', "is not allowed"),
         (COUNT + "note = “curly”", "straight quotation marks"),
+        (COUNT + "```", "Markdown code fence"),
         (COUNT + "regex = True", "lower case"),
     ],
 )

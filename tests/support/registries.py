@@ -47,9 +47,11 @@ class Registries(ThreadingHTTPServer):
         entry = {"filename": file, "url": f"{self.url}/{file}", "hashes": {}, "upload-time": date}
         self.projects.setdefault(name, []).append({**entry, "requires-python": python})
 
-    def npm(self, name, version, files, date="2026-01-01T00:00:00.000Z", **manifest):
+    def npm(self, name, version, files, date="2026-01-01T00:00:00.000Z", body=None, **manifest):
         manifest = {"name": name, "version": version, **manifest}
-        body = tarball({f"package/{p}": text for p, text in {"package.json": json.dumps(manifest), **files}.items()})
+        body = body or tarball(
+            {f"package/{p}": text for p, text in {"package.json": json.dumps(manifest), **files}.items()}
+        )
         self.files[f"/{name}-{version}.tgz"] = body
         dist = {"tarball": f"{self.url}/{name}-{version}.tgz", "shasum": hashlib.sha1(body).hexdigest()}
         packument = self.packuments.setdefault(name, {"name": name, "versions": {}, "time": {}})

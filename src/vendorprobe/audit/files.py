@@ -25,6 +25,7 @@ ID_DEPTH = {
 }
 
 _SYNTAX_HINTS = (
+    (r"^\s*```", "Remove the Markdown code fence around the audit."),
     (r"[“”‘’]", 'Strings take straight quotation marks ("), not curly ones.'),
     (r"[\u00a0\u200b\ufeff]", "The line holds a no-break or invisible space; retype it."),
     (r'"[^"]*\\[^"\\nt]', "A backslash inside \"…\" starts an escape; use '…' for paths and regular expressions."),
