@@ -15,6 +15,8 @@ import pytest
 
 from tests.support.project import COMMAND
 from vendorprobe import limits, read_record
+from vendorprobe.corpora.archive import PackageReader, tar_members
+from vendorprobe.errors import Unavailable
 
 ZERO = 'probe = "count"\nterms = ["hebbian"]\nexpect = 0\n'
 PYPI, NPM = 'kind = "pypi"\nname = "thing"\n', 'kind = "npm"\nname = "thing"\n'
@@ -91,7 +93,16 @@ def test_archive_members_with_dots_or_links_stay_data(project, registries, tmp_p
 def test_a_tarball_that_expands_past_the_limit_is_refused(project, registries):
     size, block = limits.ARCHIVE_BYTES + limits.MIB, gzip.compress(bytes(limits.MIB))
     serve_tarball(registries, gzip.compress(member("package/bomb", size)), block * (size // limits.MIB))
-    assert row(project, NPM)["reason"] == "too-large"
+    # A recent npm refuses it before we can.
+    assert row(project, NPM)["reason"] in ("too-large", "error")
+
+
+@pytest.mark.parametrize("kind", [tarfile.REGTYPE, tarfile.XHDTYPE], ids=["member", "extended header"])
+def test_a_tarball_is_refused_on_what_it_declares_before_it_is_unpacked(tmp_path, kind):
+    (tmp_path / "bomb").write_bytes(gzip.compress(member("package/bomb", limits.ARCHIVE_BYTES + 1, kind)))
+    with pytest.raises(Unavailable) as caught:
+        PackageReader(tmp_path / "bomb", "1.0.0", tar_members).entries()
+    assert caught.value.reason == "too-large"
 
 
 @pytest.mark.parametrize("shape", [pytest.param("members", marks=pytest.mark.slow), "member size"])
