@@ -14,7 +14,7 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import ConfigDict, Field, SerializeAsAny, model_validator
 
 from vendorprobe import limits
-from vendorprobe.audit.expect import Expectation, Plain
+from vendorprobe.audit.expect import Expectation, Plain, Value
 from vendorprobe.audit.fields import (
     CorpusIds,
     Distinct,
@@ -90,6 +90,14 @@ class Known(Table):
         if (self.value is None) == (self.reason is None):
             raise ValueError("needs either the failing `value` or the inconclusive `reason` that it acknowledges.")
         return self
+
+    def covers(self, outcome: str, reason: Reason | None, value: Value | None) -> bool:
+        """Whether it acknowledges exactly this result."""
+        if outcome == "inconclusive":
+            return self.reason == reason
+        if isinstance(self.value, list) and isinstance(value, list):
+            return outcome == "fails" and sorted(self.value) == sorted(value)
+        return outcome == "fails" and self.value is not None and self.value == value
 
 
 class Claim(Table):

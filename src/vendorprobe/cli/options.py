@@ -35,3 +35,4 @@ AuditOption = Annotated[
 OnlyCorpora = Annotated[
     list[str] | None, typer.Option(metavar="GLOB", help="Corpus or vendor ids to search. Repeatable.")
 ]
+ReportsArgument = Annotated[Path, typer.Argument(metavar="[REPORTS]", help="The folder that holds the runs.")]

@@ -25,6 +25,16 @@ def show(parts: Iterable[RenderableType], *, wrap: bool = True) -> None:
         out.print(part, soft_wrap=not wrap)
 
 
+def show_outline(lines: Iterable[tuple[int, str]]) -> None:
+    styles = ("bold", "", "")
+    show((Text("  " * depth + for_terminal(one_line(line)), styles[depth]) for depth, line in lines), wrap=False)
+
+
+def warn(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(for_terminal(one_line(line)), file=sys.stderr, flush=True)
+
+
 def show_json(result: object) -> None:
     sys.stdout.write(json.dumps(result, indent=1) + "\n")
 
@@ -34,7 +44,7 @@ def progress(first: str) -> Iterator[Callable[[str], None]]:
     """A status line on a terminal; plain lines in a log."""
     errors = console(stderr=True)
     if not errors.is_terminal:
-        yield lambda message: print(for_terminal(one_line(message)), file=sys.stderr, flush=True)
+        yield lambda message: warn([message])
         return
     with errors.status(Text(first)) as status:
         yield lambda message: status.update(Text(for_terminal(one_line(message))))

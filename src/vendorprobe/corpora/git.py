@@ -68,10 +68,9 @@ class GitCorpus(CorpusKind):
 
     def reach(self, session: Session, ref: str, *, history: bool) -> tuple[GitDir, str, Callable[[], None]]:
         """A git directory that holds `ref`, its commit, and how to drop the directory should it prove damaged."""
-        remote = _REMOTE.fullmatch(self.url)
-        path = self._mirror(session) if remote else session.audit.folder / Path(self.url).expanduser()
-        if path:
+        if path := self._local(session):
             return *self._in_place(path, ref), lambda: None
+        remote = _REMOTE.fullmatch(self.url)
         assert remote
         from vendorprobe.corpora.gitcache import CachedRemote
 
@@ -87,7 +86,16 @@ class GitCorpus(CorpusKind):
         cached.commit("HEAD")
         return *self._in_place(cached.repository.path, ref), cached.discard
 
-    def _mirror(self, session: Session) -> Path | None:
+    def history_at_hand(self, session: Session) -> GitDir | None:
+        """A copy with history, if one is already on this machine."""
+        from vendorprobe.corpora.gitcache import CachedRemote
+
+        path = self._local(session) or CachedRemote(self.url, "", session, history=True).repository.path
+        return GitDir(path) if path.is_dir() else None
+
+    def _local(self, session: Session) -> Path | None:
+        if not _REMOTE.fullmatch(self.url):
+            return session.audit.folder / Path(self.url).expanduser()
         if session.mirrors is None or self.web_address is None:
             return None
         name = self.web_address.split("/", 3)[-1]

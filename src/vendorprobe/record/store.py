@@ -18,11 +18,16 @@ from vendorprobe.record.model import FORMAT, Record
 RECORD = "run.json"
 REPORT = "report.md"
 EVIDENCE = "evidence"
+_ID = "%Y-%m-%dT%H%M%S.%fZ"
 _DRAFT = ".draft-"
 
 
 def run_id(started: datetime.datetime) -> str:
-    return started.strftime("%Y-%m-%dT%H%M%S.%fZ")
+    return started.strftime(_ID)
+
+
+def start_of(run: str) -> datetime.datetime:
+    return datetime.datetime.strptime(run, _ID)
 
 
 class Draft:

@@ -31,3 +31,10 @@ def web_link(url: str | None) -> str | None:
     if url is None or not re.match(r"https?://", url, re.I):
         return None
     return re.sub(r"""[\x00-\x20()<>|"'`\\]""", lambda match: f"%{ord(match[0]):02X}", url)
+
+
+def fenced(text: str) -> str:
+    """A Markdown code block that nothing in the text can close. It renders no link, and mentions nobody."""
+    text = re.sub("`{20,}", "`" * 20, printable(text))
+    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence}text\n{text}\n{fence}"

@@ -50,13 +50,7 @@ class Row:
     def is_known(self) -> bool:
         """Whether the claim's `known` acknowledges exactly this result."""
         known, result = self.claim.known, self.result
-        if known is None:
-            return False
-        if result.outcome == "inconclusive":
-            return known.reason == result.reason
-        if isinstance(known.value, list) and isinstance(result.value, list):
-            return result.outcome == "fails" and sorted(known.value) == sorted(result.value)
-        return result.outcome == "fails" and known.value is not None and known.value == result.value
+        return known is not None and known.covers(result.outcome, result.reason, result.value)
 
     @property
     def searched(self) -> str:

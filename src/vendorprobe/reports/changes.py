@@ -1,0 +1,114 @@
+"""Changes and findings in plain sentences, for the terminal, CI summaries, issues and the site alike."""
+
+from collections.abc import Iterator
+
+from vendorprobe.drift.changes import Kind, RowChange
+from vendorprobe.drift.history import Observation
+from vendorprobe.measurement import Hit
+from vendorprobe.reports import wording
+from vendorprobe.reports.text import one_line
+
+TITLES: dict[Kind, str] = {
+    "broke": "Broke",
+    "recovered": "Recovered",
+    "moved": "A value moved",
+    "unchecked": "Could not be checked",
+    "checked": "Checked for the first time",
+    "edited": "Edited by the author",
+    "added": "Added by the author",
+    "removed": "Removed by the author",
+    "extractor": "Our own extractor changed",
+}
+_HITS_SHOWN = 5
+_MARKS = {"same": "{}", "old": "[-{}-]", "new": "{{+{}+}}"}
+
+
+def state(seen: Observation) -> str:
+    result = seen.result
+    if result.outcome in ("inconclusive", "skipped"):
+        return result.outcome + (f" ({result.reason})" if result.reason else "")
+    return f"{result.outcome}, {wording.today(result)}"
+
+
+def headline(change: RowChange) -> str:
+    result = change.subject.result
+    states = [state(seen) for seen in (change.before, change.after) if seen]
+    return f"{result.claim} on {result.corpus}: {' -> '.join(dict.fromkeys(states))}"
+
+
+def details(change: RowChange, *, words: bool = True) -> Iterator[str]:
+    """One line each. They hold vendors' text, so whoever shows them escapes them."""
+    if change.kind not in ("broke", "recovered", "moved", "extractor") or not (change.before and change.after):
+        return
+    near = change.after.result.nearest
+    if change.words and near:
+        if words:
+            yield f"was: {one_line(str(getattr(change.subject.claim, 'text', '')))}"
+            yield f"now: {one_line(near.excerpt.match if near.excerpt else '')}"
+            yield "difference: " + one_line(" ".join(_MARKS[side].format(text) for side, text in change.words))
+        yield f"at: {_hit(near, passage=False)}"
+    else:
+        if near:
+            yield f"{near.note} {_hit(near)}"
+        for label, hits in (("new", change.new_hits), ("vanished", change.vanished_hits)):
+            yield from (f"{label}: {_hit(hit)}" for hit in hits[:_HITS_SHOWN])
+            yield from [f"{label}: {len(hits) - _HITS_SHOWN} more"] * (len(hits) > _HITS_SHOWN)
+    if change.pins:
+        noun = "release" if change.after.read.version else "content"
+        yield f"{noun}: {wording.pin(change.before.read)} -> {wording.pin(change.after.read)}"
+    extras = {"compare": change.compare_link, "commit": change.commit, "our versions": ", ".join(change.extractors)}
+    yield from (f"{label}: {one_line(fact)}" for label, fact in extras.items() if fact)
+
+
+def finding(seen: Observation) -> Iterator[str]:
+    """What a failing row shows, in words that stay the same for as long as the finding does."""
+    result, quoted = seen.result, getattr(seen.claim, "text", None)
+    yield f"{result.corpus}: found {wording.today(result)}, expected {wording.expected(seen.claim.expect) or 'present'}"
+    if quoted:
+        yield f"quoted: {one_line(quoted)}"
+    if near := result.nearest:
+        yield f"{near.note} {one_line(near.path)}" + (f": {one_line(near.excerpt.match)}" if near.excerpt else "")
+    if paths := list(dict.fromkeys(hit.path for hit in result.hits)):
+        yield one_line(f"in: {wording.value(paths)}")
+
+
+def as_json(change: RowChange) -> dict[str, object]:
+    def side(seen: Observation | None) -> object:
+        fields = {"outcome", "reason", "value", "exact"}
+        return seen and {"run": seen.run, "pin": seen.read.pin, **seen.result.model_dump(mode="json", include=fields)}
+
+    return {
+        "kind": change.kind,
+        "claim": change.subject.result.claim,
+        "corpus": change.subject.result.corpus,
+        "before": side(change.before),
+        "after": side(change.after),
+        "words": change.words,
+        "new_hits": [hit.model_dump(mode="json", exclude_defaults=True) for hit in change.new_hits],
+        "vanished_hits": [hit.model_dump(mode="json", exclude_defaults=True) for hit in change.vanished_hits],
+        "compare": change.compare_link,
+        "commit": change.commit,
+    }
+
+
+def outline(changes: list[RowChange]) -> Iterator[tuple[int, str]]:
+    """Depth and text: a title per kind, a line per row, then its details. An outage is one line per cause."""
+    for kind, title in TITLES.items():
+        if not (group := [change for change in changes if change.kind == kind]):
+            continue
+        yield 0, f"{title} ({len(group)})"
+        if kind == "unchecked":
+            causes: dict[str, list[str]] = {}
+            for result in (change.subject.result for change in group):
+                causes.setdefault(f"{result.reason or 'a bound'}: {result.advice}", []).append(result.claim)
+            yield from ((1, f"{wording.value(list(dict.fromkeys(ids)))}: {cause}") for cause, ids in causes.items())
+            continue
+        for change in group:
+            yield 1, headline(change)
+            yield from ((2, line) for line in details(change))
+
+
+def _hit(hit: Hit, *, passage: bool = True) -> str:
+    excerpt = hit.excerpt if passage else None
+    line = excerpt and excerpt.before.rpartition("\n")[2][-60:] + excerpt.match + excerpt.after.partition("\n")[0][:60]
+    return one_line(" ".join(filter(None, (wording.location(hit), f"“{line.strip()}”" if line else None, hit.url))))
