@@ -1,12 +1,15 @@
 import os
+import shutil
 import socket
 
 import pytest
 from hypothesis import settings
 
+from tests.support.github import GitHub
 from tests.support.project import Project
 from tests.support.registries import Registries
 from tests.support.repository import Repository
+from tests.support.web import Web
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -54,6 +57,32 @@ def registries(tmp_path, monkeypatch):
         monkeypatch.setenv("npm_config_cache", str(tmp_path / "npm-cache"))
         yield server
         server.shutdown()
+
+
+@pytest.fixture
+def web():
+    with Web() as server:
+        yield server
+
+
+@pytest.fixture
+def github(monkeypatch):
+    with GitHub() as server:
+        monkeypatch.setenv("GITHUB_API_URL", server.url)
+        monkeypatch.setenv("GITHUB_TOKEN", server.token)
+        yield server
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if program is None:
+        pytest.skip("Chromium is not installed")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        yield playwright.chromium.launch(executable_path=program, args=[only_loopback])
 
 
 @pytest.fixture

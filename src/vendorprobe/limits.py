@@ -12,3 +12,11 @@ ARCHIVE_MEMBERS = 200_000
 HITS = 50
 # Long enough to sit out GitHub's one-minute search window.
 TIMEOUT_SECONDS = 90.0
+REDIRECTS = 10
+HTML_DEPTH = 2_000
+# trafilatura's parser silently drops what lies deeper than 256.
+MAIN_CONTENT_DEPTH = 250
+PDF_PAGES = 5_000
+SITE_PAGES = 5_000
+SITE_LISTINGS = 1_000
+SITE_ADDRESSES = 200_000

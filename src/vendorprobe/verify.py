@@ -3,20 +3,25 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from vendorprobe import limits
 from vendorprobe.audit.model import Audit
+from vendorprobe.corpora.interface import CorpusKind
 from vendorprobe.corpora.session import Pin, Session
-from vendorprobe.errors import Altered
+from vendorprobe.errors import Altered, RecordError, Unavailable, VendorprobeError
 from vendorprobe.judge.answers import standings
 from vendorprobe.judge.result import Result
+from vendorprobe.probes.documents import ScopedClaim
+from vendorprobe.probes.interface import Bench
 from vendorprobe.record import store
 from vendorprobe.record.model import Record, without_excerpts
 from vendorprobe.runner.check import Checked, check_rows
 from vendorprobe.runner.kinds import revive
 from vendorprobe.runner.run import find_mirrors
 from vendorprobe.runner.selection import select
+from vendorprobe.scan.document import Document
+from vendorprobe.scan.survey import classify
 
 # The findings. Wording, such as advice and commands, may differ between releases.
 _COMPARED: dict[str, Any] = {
@@ -96,6 +101,25 @@ def verify(record: Record, session: Session, pins: dict[str, Pin]) -> Verificati
             found.differences.append(f"{name}: its pin or its unread entries are not those of its content")
     found.unavailable = list(dict.fromkeys(found.unavailable))
     return found
+
+
+def searched_text(session: Session, pins: dict[str, Pin], name: str) -> Iterator[tuple[str, str, str]]:
+    """The corpus, path and text of each document in a claim's scope."""
+    claim = session.audit.claims[name]
+    if not isinstance(claim, ScopedClaim) or not pins.keys() & claim.corpus:
+        raise VendorprobeError(f"`{name}` searched no text in this run.")
+    try:
+        for corpus in (corpus for corpus in claim.corpus if corpus in pins):
+            bench = Bench(corpus, cast(CorpusKind, session.audit.corpora[corpus]).open(session, pins[corpus]), session)
+            scope = claim.scope(bench)
+            files = [entry for entry in scope.entries if entry.kind == "file" and entry.unread is None]
+            for entry, content in bench.survey.reader.read(files, scope.view):
+                if isinstance(content, bytes) and classify(content) == "text":
+                    yield corpus, entry.path, Document(content).data.decode(errors="replace")
+    except (Unavailable, Altered) as error:
+        raise RecordError(f"The text can't be had: {error}") from None
+    finally:
+        session.close()
 
 
 def _inconsistencies(record: Record, audit: Audit) -> Iterator[str]:

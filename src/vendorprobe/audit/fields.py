@@ -95,8 +95,18 @@ def path_patterns(patterns: tuple[str, ...]) -> Any:
     return GitIgnoreSpec.from_lines(patterns, backend="simple")
 
 
+def css_selector(selector: str) -> str:
+    import soupsieve
+
+    try:
+        soupsieve.compile(selector)
+    except (soupsieve.SelectorSyntaxError, NotImplementedError) as error:
+        raise ValueError(f"is not a CSS selector: {str(error).splitlines()[0]}") from None
+    return selector
+
+
 def _web_address(url: str) -> str:
-    if not re.fullmatch(r"https?://[^\s/?#@]+([/?#]\S*)?", url):
+    if not re.fullmatch(r"https?://([\w.-]+|\[[0-9A-Fa-f:.]+\])(:\d{1,5})?([/?#]\S*)?", url):
         raise ValueError("must be an http:// or https:// address, without spaces or credentials.")
     return url
 

@@ -112,7 +112,7 @@ def _everywhere(
 
 def _best(found: Iterable[Scored]) -> dict[Quotation, Citation]:
     """Of equals, the first."""
-    return {each.quotation: each for _, each in reversed(sorted(found, key=lambda scored: -scored[0]))}
+    return {each.quotation: each for _, each in sorted(found, key=lambda scored: -scored[0])[::-1]}
 
 
 def _find(bench: Bench, quotations: Sequence[Quotation]) -> list[Scored]:

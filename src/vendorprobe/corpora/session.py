@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from vendorprobe import limits
-from vendorprobe.audit.model import Audit
+from vendorprobe import __version__, limits
+from vendorprobe.audit.model import Audit, Corpus
 from vendorprobe.errors import Cancelled, Unavailable
 
 T = TypeVar("T")
@@ -60,6 +60,13 @@ class Session:
         if self.as_of is None:
             return None
         return datetime.datetime.combine(self.as_of, datetime.time(), datetime.UTC) + datetime.timedelta(days=1)
+
+    @property
+    def agent(self) -> str:
+        return self.user_agent or f"Mozilla/5.0 (compatible; vendorprobe/{__version__})"
+
+    def name_of(self, corpus: Corpus) -> str:
+        return next(name for name, each in self.audit.corpora.items() if each is corpus)
 
     def require_present(self, surface: str) -> None:
         if self.as_of is not None:

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator
 
 from vendorprobe import limits
-from vendorprobe.audit.fields import Patterns, Text
+from vendorprobe.audit.fields import Patterns, Text, css_selector
 from vendorprobe.audit.model import Corpus
 from vendorprobe.controls.present import OwnControl, ask_presence
 from vendorprobe.corpora.interface import Unread, View
@@ -16,16 +16,6 @@ from vendorprobe.measurement import Hit, Measurement
 from vendorprobe.probes.interface import Bench, Probe
 from vendorprobe.scan.coverage import Account, account
 from vendorprobe.scan.survey import Scope
-
-
-def css_selector(selector: str) -> str:
-    import soupsieve
-
-    try:
-        soupsieve.compile(selector)
-    except (soupsieve.SelectorSyntaxError, NotImplementedError) as error:
-        raise ValueError(f"is not a CSS selector: {str(error).splitlines()[0]}") from None
-    return selector
 
 
 class ScopedClaim(Probe):

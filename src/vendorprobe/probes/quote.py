@@ -31,7 +31,7 @@ class QuoteClaim(SearchingClaim):
 
         def measure() -> Measurement:
             account = search.account()
-            if gone := _gone(account):
+            if (gone := _gone(account)) and not self._expects_none():
                 return Measurement(value=0, needs_control=False, because=gone, coverage=account.coverage)
             # That `paths` names nothing is a finding, in a corpus that has something.
             missing_file = not search.scope.entries and bool(self.paths) and bool(bench.survey.whole.entries)

@@ -47,6 +47,8 @@ def run_audit(
     started = datetime.datetime.now(datetime.UTC)
     if as_of and as_of > started.date():
         raise VendorprobeError(f"--as-of {as_of} is in the future. Leave it out to check today.")
+    if user_agent and not (user_agent.isascii() and user_agent.isprintable() and user_agent == user_agent.strip()):
+        raise VendorprobeError("--user-agent must be one line of ASCII text, with no space at either end.")
     mirror_folder = find_mirrors(mirrors)
     with store.drafting(Path(out)) as draft:
         session = Session(
@@ -69,7 +71,7 @@ def run_audit(
             id=store.run_id(started),
             started=started.replace(microsecond=0),
             finished=datetime.datetime.now(datetime.UTC).replace(microsecond=0),
-            versions={"vendorprobe": __version__, "matcher": MATCHER_VERSION, **extractors},
+            versions=dict(sorted({"vendorprobe": __version__, "matcher": MATCHER_VERSION, **extractors}.items())),
             options=options,
             home=_home(audit, Path(out)),
             corpora={

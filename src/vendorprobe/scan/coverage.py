@@ -28,7 +28,7 @@ class Account:
         if self.coverage.text:
             return
         holes = [unread for path, unread in self.unread.items() if not _is_media(path)]
-        if holes and holes[0].advice and len({hole.reason for hole in holes}) == 1 and holes[0].reason != "too-large":
+        if holes and holes[0].advice and len({hole.reason for hole in holes}) == 1:
             raise Unavailable(holes[0].reason, holes[0].advice)
         if self.doubts:
             raise Unavailable(self.doubts[0].reason, self.doubts[0].advice)
@@ -76,4 +76,5 @@ def _holes_doubt(holes: Mapping[str, Unread], noun: str) -> tuple[Doubt, ...]:
     first = next(iter(holes.values()))
     if all(why.reason == "too-large" for why in holes.values()):
         return (Doubt("too-large", f"{subject} not read ({causes}). {first.advice}"),)
-    return (Doubt("incomplete", f"{subject} not read ({causes}). Run again on a complete copy, or narrow the claim."),)
+    advice = "Run again on a complete copy" if noun == "file" else "Run again"
+    return (Doubt("incomplete", f"{subject} not read ({causes}). {advice}, or narrow the claim."),)

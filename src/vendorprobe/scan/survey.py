@@ -19,7 +19,7 @@ from vendorprobe.scan.terms import Matcher
 F = TypeVar("F")
 Status = Literal["text", "binary"] | Unread
 
-TOO_LARGE = Unread("over the size limit", "too-large", "Raise the corpus's `max_bytes` to read it.")
+TOO_LARGE = Unread("over the size limit", "too-large", "A file is over the size limit. Raise the corpus's `max_bytes`.")
 LFS_POINTER = Unread("LFS pointer")
 # Where git looks for a NUL byte.
 _BINARY_SNIFF = 8000
@@ -81,7 +81,7 @@ class Survey:
             readable = [e for e in self.whole.entries if e.path in asked and e.kind == "file" and e.unread is None]
             for entry, content in self.reader.read(readable, view):
                 self._session.checkpoint()
-                status = self._statuses[view][entry.path] = _classify(content)
+                status = self._statuses[view][entry.path] = classify(content)
                 if status == "text" and isinstance(content, bytes) and asked[entry.path]:
                     _examine(entry.path, Document(content), asked[entry.path])
 
@@ -100,7 +100,7 @@ def _choose(entries: Sequence[Entry], paths: tuple[str, ...], exclude: tuple[str
     return tuple(entries)
 
 
-def _classify(content: bytes | Unread) -> Status:
+def classify(content: bytes | Unread) -> Status:
     if isinstance(content, Unread):
         return content
     if len(content) < 1024 and content.startswith(b"version https://git-lfs"):

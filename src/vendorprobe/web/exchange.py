@@ -1,0 +1,126 @@
+"""One request and its reply, and what a reply that is not the page means."""
+
+import datetime
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+from typing import Literal
+from urllib.parse import urljoin, urlsplit
+
+from vendorprobe.errors import Unavailable
+
+Fault = Literal["too-large", "incomplete"]
+
+# Only these are ever stored: the rest may hold a token or a session.
+_KEPT = re.compile(
+    r"accept(-language|-encoding)?|user-agent|if-none-match|if-modified-since|content-type|location|etag|last-modified"
+    r"|date|retry-after|link|refresh|x-ratelimit-\w+|cf-mitigated|x-vercel-mitigated|x-amzn-waf-action"
+)
+_WALL_HEADERS = ("cf-mitigated", "x-vercel-mitigated", "x-amzn-waf-action")
+_WALL = re.compile(
+    rb"<title[^>]{0,200}>\s*(just a moment|attention required|access denied\s*<|checking your browser"
+    rb"|are you a (human|robot)|(please )?verif\w+ (that )?you are (a )?human|human verification"
+    rb"|vercel security checkpoint|making sure you.{1,6}re not a bot|ddos-guard|pardon our interruption)"
+    rb"|window\._cf_chl_opt|captcha-delivery\.com|id=.?(px-captcha|cf-browser-verification)",
+    re.I,
+)
+_WALL_BYTES = 100_000
+
+
+def kept(headers: Mapping[str, str]) -> dict[str, str]:
+    return {name.lower(): value for name, value in headers.items() if _KEPT.fullmatch(name.lower())}
+
+
+def host_of(url: str) -> str:
+    return urlsplit(url).netloc.rpartition("@")[2].lower()
+
+
+@dataclass(frozen=True)
+class Exchange:
+    url: str
+    sent: Mapping[str, str]
+    status: int
+    headers: Mapping[str, str]
+    # Decompressed. Empty if there is a fault: part of a page is never passed on.
+    body: bytes = b""
+    fault: Fault | None = None
+
+    @property
+    def media_type(self) -> str:
+        return self.headers.get("content-type", "").partition(";")[0].strip().lower()
+
+    @property
+    def is_html(self) -> bool:
+        if self.media_type in ("", "application/octet-stream"):
+            return bool(re.match(rb"(\xef\xbb\xbf)?\s*<(!doctype html|html|head|body)", self.body[:500], re.I))
+        return self.media_type in ("text/html", "application/xhtml+xml")
+
+    @property
+    def location(self) -> str | None:
+        """Resolved, with its fragment."""
+        if not 300 <= self.status < 400 or "location" not in self.headers:
+            return None
+        return resolve(self.url, self.headers["location"])
+
+    @property
+    def is_wall(self) -> bool:
+        if any(name in self.headers for name in _WALL_HEADERS):
+            return True
+        return self.is_html and bool(_WALL.search(self.body, 0, _WALL_BYTES))
+
+    def seconds_until(self, moment: float) -> float:
+        """By the server's own clock, where it tells it."""
+        return max(0.0, moment - (_epoch(self.headers.get("date", "")) or datetime.datetime.now().timestamp()))
+
+    @property
+    def retry_after(self) -> float | None:
+        asked = self.headers.get("retry-after", "").strip()
+        if re.fullmatch(r"[0-9]+(\.[0-9]+)?", asked):
+            return float(asked)
+        return None if (moment := _epoch(asked)) is None else self.seconds_until(moment)
+
+    def refusal(self) -> Unavailable | None:
+        """Why the status says nothing about the page, if it doesn't."""
+        host = host_of(self.url)
+        if self.is_wall:
+            return Unavailable("blocked", f"{host} answered with a bot challenge. Try --user-agent or another network.")
+        if self.status in (401, 403, 407, 451):
+            return Unavailable("blocked", f"{host} refused with {self.status}. Try --user-agent or another network.")
+        if self.status == 429:
+            return rate_limited(host)
+        if self.status >= 500:
+            return Unavailable("unreachable", f"{host} answered {self.status}. Run again later.")
+        return None
+
+    def require_page(self) -> None:
+        if refusal := self.refusal():
+            raise refusal
+        if self.status in (404, 410):
+            raise Unavailable("gone", f"{self.url} answers {self.status}. Find where the page went.")
+        if self.fault == "too-large":
+            raise Unavailable("too-large", f"{self.url} is over the size limit. Raise the corpus's `max_bytes`.")
+        if self.fault or self.status == 206:
+            raise Unavailable("incomplete", f"The reply from {self.url} was cut short or damaged. Run again.")
+        if self.status not in (200, 203):
+            raise Unavailable("error", f"{self.url} answered {self.status}, not a page. Check `url`.")
+
+
+def rate_limited(host: str) -> Unavailable:
+    return Unavailable("rate-limited", f"{host} asks for a longer wait than --timeout. Raise it, or run again later.")
+
+
+def resolve(base: str, link: str) -> str:
+    """A link that can't be parsed stays as it is, for the address check to refuse."""
+    try:
+        return urljoin(base, link.strip())
+    except ValueError:
+        return "invalid:" + re.sub(r"\W", "-", link)
+
+
+def _epoch(date: str) -> float | None:
+    try:
+        moment = parsedate_to_datetime(date)
+    except (ValueError, OverflowError):
+        return None
+    return moment.replace(tzinfo=moment.tzinfo or datetime.UTC).timestamp()
