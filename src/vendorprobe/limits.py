@@ -20,3 +20,5 @@ PDF_PAGES = 5_000
 SITE_PAGES = 5_000
 SITE_LISTINGS = 1_000
 SITE_ADDRESSES = 200_000
+# A syntax tree takes about fifty times its source in memory.
+PARSED_BYTES = 4 * MIB

@@ -90,7 +90,7 @@ def verify(record: Record, session: Session, pins: dict[str, Pin]) -> Verificati
         before, after = (result.model_dump(include=_COMPARED) for result in (stored, again))
         if before == after:
             found.same += 1
-        elif lack := _lack(again, checked[stored.corpus], pins[stored.corpus]):
+        elif lack := _lack(stored, again, checked[stored.corpus], pins[stored.corpus]):
             found.unavailable.append(f"{stored.corpus}: {lack}")
         else:
             keys = [key for key in before if before[key] != after[key]]
@@ -139,12 +139,15 @@ def _inconsistencies(record: Record, audit: Audit) -> Iterator[str]:
             yield f"{result.claim} on {result.corpus}: skipped in a run that skipped nothing"
 
 
-def _lack(again: Result, checked: Checked, pin: Pin) -> str | None:
+def _lack(stored: Result, again: Result, checked: Checked, pin: Pin) -> str | None:
     """What can't be had now that the run had."""
     if again.outcome in ("inconclusive", "skipped") and again.value is None and again.reason != "empty-scope":
         return again.advice
     if any(gap.path not in pin.unread and gap.cause == "missing object" for gap in checked.corpus.unread):
         return "This copy lacks files that the run read."
+    holes = {r.coverage and (r.coverage.unread, r.coverage.unread_media) for r in (stored, again)}
+    if len(holes) > 1 and any(r.coverage and r.coverage.noun == "file version" for r in (stored, again)):
+        return "This copy's history has other holes than the run's had."
     return None
 
 

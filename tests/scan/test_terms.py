@@ -11,7 +11,7 @@ from vendorprobe.scan.terms import Matcher, Term
 def count(text, term, others=()):
     matcher = Matcher()
     matcher.add([term, *others])
-    return len(matcher.spans(Document(text.encode() if isinstance(text, str) else text), term))
+    return len(list(matcher.spans(Document(text.encode() if isinstance(text, str) else text), term)))
 
 
 def oracle(text, term):

@@ -15,7 +15,7 @@ def plant_terms(matcher: Matcher, terms: Sequence[Term], specimen: str | None) -
         term.text
         for term in terms
         for text in (term.specimens() if specimen is None else [specimen])
-        if not matcher.spans(Document(text.encode()), term)
+        if not any(matcher.spans(Document(text.encode()), term))
     ]
     planted = "planted spellings" if specimen is None else "the specimen"
     detail = f"“{missed[0]}” was not found in {planted}." if missed else f"Every term was found in {planted}."

@@ -37,5 +37,5 @@ def presence(kind: Literal["present", "own"], name: str | None, term: str, at_le
 def ask_presence(
     survey: Survey, scope: Scope, kind: Literal["present", "own"], name: str | None, term: str, at_least: int
 ) -> Pending:
-    findings = survey.ask(Tallier(survey.matcher, (Term(term),), spots=False), scope)
+    findings = survey.ask(Tallier(survey.matcher, (Term(term),)), scope)
     return cache(lambda: presence(kind, name, term, at_least, sum(t.found for (t,) in findings.found.values())))

@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal
 from urllib.parse import quote
@@ -136,7 +137,15 @@ class GitReader(Documents):
         else:
             self.checkout = Checkout(corpus.url, commit)
 
+    def with_history(self) -> GitDir:
+        """Fetches it, unless the repository is read in place."""
+        return self.corpus.reach(self.session, self.commit, history=True)[0]
+
     def entries(self) -> Sequence[Entry]:
+        return self._entries
+
+    @cached_property
+    def _entries(self) -> list[Entry]:
         return [
             entry._replace(size=None, unread=MISSING) if entry.path in self._missing else entry
             for entry in self.repository.entries(self.commit)

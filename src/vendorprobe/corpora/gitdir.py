@@ -1,10 +1,12 @@
 """A git directory on this machine, read through its objects: no checkout, and no need of a config file."""
 
 import datetime
+import os
 import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from vendorprobe.corpora.interface import Entry, Unread
 from vendorprobe.errors import Unavailable
@@ -25,10 +27,11 @@ class GitDir:
         self._git: Any = git.Git()
         self._git.update_environment(**ENVIRONMENT)
 
-    def attempt(self, *args: str) -> bytes | None:
+    def attempt(self, *args: str, stdin: IO[bytes] | None = None) -> bytes | None:
         """The command's output, or None if it failed."""
         status, output, _ = self._git.execute(
             ["git", f"--git-dir={self.path}", *args],
+            istream=stdin,
             with_extended_output=True,
             with_exceptions=False,
             stdout_as_string=False,
@@ -36,8 +39,10 @@ class GitDir:
         )
         return bytes(output) if status == 0 else None
 
-    def output(self, *args: str) -> bytes:
-        if (output := self.attempt(*args)) is None:
+    def output(self, *args: str, stdin: bytes | None = None) -> bytes:
+        with nullcontext() if stdin is None else _file_of(stdin) as stream:
+            output = self.attempt(*args, stdin=stream)
+        if output is None:
             raise Unavailable("error", f"git {args[0]} failed: the repository is damaged. Clone it again.")
         return output
 
@@ -69,12 +74,19 @@ class GitDir:
                 entries.append(Entry(path, "file", None, digest, MISSING))
         return entries
 
+    def shallow_commits(self) -> set[str]:
+        file = Path(os.fsdecode(self.output("rev-parse", "--git-path", "shallow").rstrip(b"\n")))
+        return set(file.read_text().split()) if file.exists() else set()
+
+    def sizes(self, digests: Iterable[str]) -> dict[str, int | None]:
+        """None for one that is missing."""
+        listing = self.output("cat-file", "--batch-check", "--buffer", stdin="\n".join(digests).encode()).decode()
+        return {words[0]: int(words[2]) if words[2:] else None for words in map(str.split, listing.splitlines())}
+
     def blobs(self, digests: Iterable[str]) -> Iterator[bytes | None]:
         """The content of each, in order; None for one that is missing."""
         wanted = list(digests)
-        with tempfile.TemporaryFile() as requests:
-            requests.write("".join(f"{digest}\n" for digest in wanted).encode())
-            requests.seek(0)
+        with _file_of("\n".join(wanted).encode()) as requests:
             command = ["git", f"--git-dir={self.path}", "cat-file", "--batch", "--buffer"]
             process = self._git.execute(command, istream=requests, as_process=True)
         try:
@@ -90,3 +102,11 @@ class GitDir:
         finally:
             process.proc.kill()
             process.proc.communicate()
+
+
+def _file_of(content: bytes) -> IO[bytes]:
+    """Unlike a pipe, it can't fill up while git waits for its output to be read."""
+    stream = tempfile.TemporaryFile()  # noqa: SIM115
+    stream.write(content)
+    stream.seek(0)
+    return stream

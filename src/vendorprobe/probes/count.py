@@ -7,6 +7,7 @@ from typing import Literal
 
 from pydantic import Field, ValidationInfo, field_validator
 
+from vendorprobe import limits
 from vendorprobe.audit.expect import Shape
 from vendorprobe.audit.fields import Pattern, Table, Terms, Text, path_patterns
 from vendorprobe.controls.planted import plant_terms
@@ -19,6 +20,10 @@ from vendorprobe.scan.tally import Tallier, Tally
 from vendorprobe.scan.terms import Term, compile_regex
 
 Tallies = list[tuple[str, tuple[Tally, ...]]]
+
+
+# Keeping every hit's context would take memory in proportion to the hits. The few that are listed get a second look.
+_FIRST_SPOTS = 3
 
 
 class Excepted(Table):
@@ -58,7 +63,9 @@ class CountClaim(SearchingClaim):
         search, survey = Search(self, bench), bench.survey
         terms = tuple(Term(text, self.whole_word, self.case_sensitive, self.regex) for text in self.terms)
         asked = [
-            survey.ask(Tallier(survey.matcher, terms, unless=unless), replace(search.scope, entries=tuple(entries)))
+            survey.ask(
+                Tallier(survey.matcher, terms, _FIRST_SPOTS, unless), replace(search.scope, entries=tuple(entries))
+            )
             for unless, entries in self._by_exceptions(search.scope.entries).items()
         ]
 
@@ -69,7 +76,7 @@ class CountClaim(SearchingClaim):
             planted = plant_terms(survey.matcher, terms, self.specimen)
             measurement = replace(
                 self._sum(tallies),
-                hits=search.hits(_hits(tallies)),
+                hits=search.hits(_hits(self._listed(search, terms, tallies))),
                 set_aside=search.hits(self._set_aside(tallies)),
                 controls=(planted,) if planted else (),
                 notes=() if planted else ("No `specimen` shows that the regular expression can match.",),
@@ -78,6 +85,23 @@ class CountClaim(SearchingClaim):
             return search.complete(measurement, account)
 
         return measure
+
+    def _listed(self, search: Search, terms: tuple[Term, ...], tallies: Tallies) -> Tallies:
+        """The documents whose hits are listed, with all the spots that takes."""
+        listed, room = {}, limits.HITS
+        for path, each in tallies:
+            if room > 0:
+                listed[path], room = each, room - sum(tally.found for tally in each)
+        short = {path for path, each in listed.items() if any(tally.found > len(tally.spots) for tally in each)}
+        survey, again = search.survey, tuple(entry for entry in search.scope.entries if entry.path in short)
+        asked = [
+            survey.ask(
+                Tallier(survey.matcher, terms, limits.HITS, unless), replace(search.scope, entries=tuple(entries))
+            )
+            for unless, entries in self._by_exceptions(again).items()
+        ]
+        survey.run()
+        return list((listed | {path: each for findings in asked for path, each in findings.found.items()}).items())
 
     def _by_exceptions(self, entries: tuple[Entry, ...]) -> dict[tuple[str, ...], list[Entry]]:
         if not self.exceptions:

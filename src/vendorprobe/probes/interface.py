@@ -3,17 +3,21 @@
 from abc import abstractmethod
 from collections.abc import Callable
 from functools import cached_property
-from typing import ClassVar, Literal, Self
+from typing import TYPE_CHECKING, ClassVar, Literal, Self, cast
 
 from pydantic import ConfigDict, model_validator
 
 from vendorprobe.audit.expect import Shape
 from vendorprobe.audit.model import Claim, Corpus
 from vendorprobe.controls.present import Pending, ask_presence
-from vendorprobe.corpora.interface import Documents, Reader
+from vendorprobe.corpora.interface import CorpusKind, Documents, Reader
 from vendorprobe.corpora.session import Session
 from vendorprobe.measurement import Measurement
 from vendorprobe.scan.survey import Survey
+
+if TYPE_CHECKING:
+    from vendorprobe.corpora.git import GitReader
+    from vendorprobe.scan.past import Past
 
 Evidence = Literal["observed", "source", "documented", "silent"]
 Measure = Callable[[], Measurement]
@@ -30,7 +34,13 @@ class Bench:
     @cached_property
     def survey(self) -> Survey:
         assert isinstance(self.reader, Documents)
-        return Survey(self.reader, self.corpus, self.session)
+        return Survey(self.reader, cast(CorpusKind, self.corpus), self.session)
+
+    @cached_property
+    def past(self) -> "Past":
+        from vendorprobe.scan.past import Past
+
+        return Past(cast("GitReader", self.reader))
 
     @property
     def is_surveyed(self) -> bool:

@@ -98,6 +98,8 @@ def _measure(bench: Bench, claims: Mapping[str, Probe]) -> dict[str, Measurement
             measurements[name] = _guarded(measure)
         except Unavailable as error:
             measurements[name] = Measurement.failed(error)
+    if bench.is_surveyed:
+        bench.survey.remember()
     return measurements
 
 

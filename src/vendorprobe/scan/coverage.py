@@ -13,7 +13,7 @@ from vendorprobe.scan.survey import Scope, Survey
 _IMAGES = "png jpg jpeg gif webp avif bmp ico icns tif tiff heic psd svg"
 _SOUND_AND_VIDEO = "mp3 wav ogg oga opus flac aac m4a mp4 m4v mov webm avi mkv mpg mpeg wmv"
 _MEDIA = tuple(f".{suffix}" for suffix in f"{_IMAGES} {_SOUND_AND_VIDEO} ttf otf ttc woff woff2 eot".split())
-_HOLES_NAMED = 10
+HOLES_NAMED = 10
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Account:
         """Raises when not one document was searched: a zero from there would be no measurement at all."""
         if self.coverage.text:
             return
-        holes = [unread for path, unread in self.unread.items() if not _is_media(path)]
+        holes = [unread for path, unread in self.unread.items() if not is_media(path)]
         if holes and holes[0].advice and len({hole.reason for hole in holes}) == 1:
             raise Unavailable(holes[0].reason, holes[0].advice)
         if self.doubts:
@@ -45,13 +45,13 @@ def account(survey: Survey, scope: Scope, unexamined: Mapping[str, Unread] | Non
         status = unexamined.get(entry.path, status) if unexamined else status
         if isinstance(status, Unread):
             unread[entry.path] = status
-            counts["unread_media" if _is_media(entry.path) else "unread"] += 1
+            counts["unread_media" if is_media(entry.path) else "unread"] += 1
         else:
             counts[status] += 1
-    holes = {path: why for path, why in unread.items() if not _is_media(path)}
-    named = tuple(Gap(path=path, cause=why.cause) for path, why in list(holes.items())[:_HOLES_NAMED])
+    holes = {path: why for path, why in unread.items() if not is_media(path)}
+    named = tuple(Gap(path=path, cause=why.cause) for path, why in list(holes.items())[:HOLES_NAMED])
     coverage = Coverage(**counts, holes=named, noun=survey.reader.noun)
-    doubts = (*survey.reader.doubts(), *_holes_doubt(holes, coverage.noun), *beyond_links(survey, scope.paths))
+    doubts = (*survey.reader.doubts(), *holes_doubt(holes, coverage.noun), *beyond_links(survey, scope.paths))
     return Account(coverage, unread, doubts)
 
 
@@ -64,11 +64,11 @@ def beyond_links(survey: Survey, paths: tuple[str, ...]) -> tuple[Doubt, ...]:
     )
 
 
-def _is_media(path: str) -> bool:
+def is_media(path: str) -> bool:
     return path.lower().endswith(_MEDIA)
 
 
-def _holes_doubt(holes: Mapping[str, Unread], noun: str) -> tuple[Doubt, ...]:
+def holes_doubt(holes: Mapping[str, Unread], noun: str) -> tuple[Doubt, ...]:
     if not holes:
         return ()
     causes = ", ".join(sorted({why.cause for why in holes.values()})[:4])
@@ -76,5 +76,5 @@ def _holes_doubt(holes: Mapping[str, Unread], noun: str) -> tuple[Doubt, ...]:
     first = next(iter(holes.values()))
     if all(why.reason == "too-large" for why in holes.values()):
         return (Doubt("too-large", f"{subject} not read ({causes}). {first.advice}"),)
-    advice = "Run again on a complete copy" if noun == "file" else "Run again"
+    advice = "Run again on a complete copy" if noun != "page" else "Run again"
     return (Doubt("incomplete", f"{subject} not read ({causes}). {advice}, or narrow the claim."),)

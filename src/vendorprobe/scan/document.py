@@ -61,11 +61,9 @@ class Unexaminable(Exception):
 
 
 class Examiner(Protocol[F_co]):
-    """A pure function of a document's content, so that equal examiners share their findings.
+    """A pure function of a document's content, so that its findings can be cached under its repr.
 
     A finding is made of numbers, strings and tuples. None means that nothing was found.
     """
-
-    def __hash__(self) -> int: ...
 
     def examine(self, document: Document) -> F_co | None: ...

@@ -7,13 +7,13 @@ the findings.
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from vendorprobe.audit.fields import path_patterns
-from vendorprobe.audit.model import Corpus
-from vendorprobe.corpora.interface import Documents, Entry, Unread, View
+from vendorprobe.corpora.interface import CorpusKind, Documents, Entry, Unread, View
 from vendorprobe.corpora.session import Session
 from vendorprobe.scan.document import Document, Examiner, Unexaminable
+from vendorprobe.scan.memory import Memory
 from vendorprobe.scan.terms import Matcher
 
 F = TypeVar("F")
@@ -23,6 +23,7 @@ TOO_LARGE = Unread("over the size limit", "too-large", "A file is over the size 
 LFS_POINTER = Unread("LFS pointer")
 # Where git looks for a NUL byte.
 _BINARY_SNIFF = 8000
+_CLASSIFIED = "text or binary"
 
 
 @dataclass(frozen=True)
@@ -44,11 +45,19 @@ class Findings(Generic[F]):
         return sorted(self.found.items(), key=lambda item: item[0])
 
 
+class _Question(NamedTuple):
+    examiner: Examiner[Any]
+    findings: Findings[Any]
+    # What it found in earlier runs, by digest.
+    known: dict[str, Any]
+
+
 class Survey:
-    def __init__(self, reader: Documents, corpus: Corpus, session: Session) -> None:
+    def __init__(self, reader: Documents, corpus: CorpusKind, session: Session) -> None:
         self.reader = reader
         self.matcher = Matcher()
         self._session = session
+        self._memory = Memory(session.cache, corpus.surface())
         self.listed = reader.entries()
         self.whole = Scope(
             tuple(
@@ -58,7 +67,7 @@ class Survey:
         )
         self._scopes: dict[tuple[tuple[str, ...], tuple[str, ...]], tuple[Entry, ...]] = {}
         self._statuses: dict[View, dict[str, Status]] = defaultdict(dict)
-        self._asked: dict[View, dict[str, list[tuple[Examiner[Any], Findings[Any]]]]] = defaultdict(dict)
+        self._asked: dict[View, dict[str, list[_Question]]] = defaultdict(dict)
         # Coverage accounts for every entry, whether or not a claim asks about it.
         self._asked[View()] = {entry.path: [] for entry in self.whole.entries}
 
@@ -69,21 +78,35 @@ class Survey:
 
     def ask(self, examiner: Examiner[F], scope: Scope) -> Findings[F]:
         findings: Findings[F] = Findings()
-        asked = self._asked[scope.view]
+        asked, question = self._asked[scope.view], _Question(examiner, findings, self._memory.shelf(examiner))
         for entry in scope.entries:
-            asked.setdefault(entry.path, []).append((examiner, findings))
+            asked.setdefault(entry.path, []).append(question)
         return findings
 
     def run(self) -> None:
         """Answers what has been asked since the last call. A second call is for explaining a miss."""
         pending, self._asked = self._asked, defaultdict(dict)
+        classified = self._memory.shelf(_CLASSIFIED)
         for view, asked in pending.items():
-            readable = [e for e in self.whole.entries if e.path in asked and e.kind == "file" and e.unread is None]
-            for entry, content in self.reader.read(readable, view):
+            due = []
+            for entry in self.whole.entries if asked else ():
+                if entry.path not in asked or entry.kind != "file" or entry.unread is not None:
+                    continue
+                if status := classified.get(entry.digest or ""):
+                    self._statuses[view][entry.path] = status
+                    asked[entry.path] = _recall(entry, asked[entry.path]) if status == "text" else []
+                if not status or asked[entry.path]:
+                    due.append(entry)
+            for entry, content in self.reader.read(due, view) if due else ():
                 self._session.checkpoint()
                 status = self._statuses[view][entry.path] = classify(content)
+                if entry.digest and isinstance(content, bytes):
+                    classified[entry.digest] = status
                 if status == "text" and isinstance(content, bytes) and asked[entry.path]:
-                    _examine(entry.path, Document(content), asked[entry.path])
+                    _examine(entry, Document(content), asked[entry.path])
+
+    def remember(self) -> None:
+        self._memory.save()
 
     def status(self, entry: Entry, view: View) -> Status:
         """Of a file, once the survey has run. One that the reader never delivered is a hole."""
@@ -108,10 +131,25 @@ def classify(content: bytes | Unread) -> Status:
     return "binary" if content.find(b"\0", 0, _BINARY_SNIFF) >= 0 else "text"
 
 
-def _examine(path: str, document: Document, asked: list[tuple[Examiner[Any], Findings[Any]]]) -> None:
-    for examiner, findings in asked:
+def _recall(entry: Entry, questions: list[_Question]) -> list[_Question]:
+    """Answers those that an earlier run did, and returns the rest."""
+    rest = []
+    for question in questions:
+        if entry.digest not in question.known:
+            rest.append(question)
+        elif (finding := question.known[entry.digest]) is not None:
+            question.findings.found[entry.path] = finding
+    return rest
+
+
+def _examine(entry: Entry, document: Document, questions: list[_Question]) -> None:
+    for examiner, findings, known in questions:
         try:
-            if (finding := examiner.examine(document)) is not None:
-                findings.found[path] = finding
+            finding = examiner.examine(document)
         except Unexaminable as error:
-            findings.unexamined[path] = Unread(str(error))
+            findings.unexamined[entry.path] = Unread(str(error))
+            continue
+        if finding is not None:
+            findings.found[entry.path] = finding
+        if entry.digest:
+            known[entry.digest] = finding

@@ -1,6 +1,9 @@
 """The examiner that counts terms."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from vendorprobe import limits
@@ -20,30 +23,35 @@ class Tally(NamedTuple):
 
 @dataclass(frozen=True)
 class Tallier:
-    matcher: Matcher
+    matcher: Matcher = field(repr=False)
     terms: tuple[Term, ...]
-    # A control needs only the number.
-    spots: bool = True
+    # How many hits of each term to keep with their context.
+    spots: int = 0
     # Hits on a line that holds one of these are set aside.
     unless: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         self.matcher.add(self.terms)
 
+    @cached_property
+    def _order(self) -> dict[Term, int]:
+        return {term: index for index, term in enumerate(self.terms)}
+
     def examine(self, document: Document) -> tuple[Tally, ...] | None:
+        # A claim's terms are all regular expressions, or none is.
+        likely = self.terms if self.terms[0].regex else self._order.keys() & self.matcher.candidates(document)
         tallies = []
-        for term in self.terms:
-            if spans := self.matcher.spans(document, term):
-                kept, aside = self._sift(document, spans) if self.unless else (spans, [])
-                spots = tuple(document.spots(kept[: limits.HITS])) if self.spots else ()
-                aside = aside[: limits.HITS]
+        for term in sorted(likely, key=self._order.__getitem__):
+            aside: list[tuple[str, Span]] = []
+            spans = self.matcher.spans(document, term)
+            spans = self._sift(document.data, spans, aside) if self.unless else spans
+            first = list(islice(spans, self.spots))
+            if (found := len(first) + sum(1 for _ in spans)) or aside:
                 aside_spots = zip((text for text, _ in aside), document.spots(span for _, span in aside), strict=True)
-                tallies.append(Tally(term.text, len(kept), spots, tuple(aside_spots)))
+                tallies.append(Tally(term.text, found, tuple(document.spots(first)), tuple(aside_spots)))
         return tuple(tallies) or None
 
-    def _sift(self, document: Document, spans: list[Span]) -> tuple[list[Span], list[tuple[str, Span]]]:
-        data = document.data
-        kept, aside = [], []
+    def _sift(self, data: bytes, spans: Iterator[Span], aside: list[tuple[str, Span]]) -> Iterator[Span]:
         line_end, excuse = -1, None
         for start, end in spans:
             if start > line_end:
@@ -53,7 +61,6 @@ class Tallier:
                     (text for text in self.unless if data.find(text.encode(), line_start, line_end) >= 0), None
                 )
             if excuse is None:
-                kept.append((start, end))
-            else:
+                yield start, end
+            elif len(aside) < limits.HITS:
                 aside.append((excuse, (start, end)))
-        return kept, aside

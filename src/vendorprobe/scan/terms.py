@@ -2,14 +2,16 @@
 
 import re
 import threading
+import time
 import unicodedata
+from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from vendorprobe.audit.fields import SEPARATOR
-from vendorprobe.scan.document import Document
+from vendorprobe.scan.document import Document, Unexaminable
 
 Span = tuple[int, int]
 
@@ -17,6 +19,7 @@ Span = tuple[int, int]
 _DASH = r"[-_]|\xc2\xad|\xe2\x80[\x90-\x95]|\xe2\x88\x92"
 _SPACE = r"[\t-\r\x1c- ]|\xc2[\x85\xa0]|\xe1\x9a\x80|\xe2\x80[\x80-\x8a\xa8\xa9\xaf]|\xe2\x81\x9f|\xe3\x80\x80"
 _JOINT = f"(?:{_DASH}|(?:{_SPACE})+)?"
+_REGEX_SECONDS, _REGEX_SECONDS_PER_BYTE, _REGEX_SECONDS_PER_MATCH = 1, 2e-7, 1e-4
 _compiling = threading.Lock()
 
 
@@ -37,6 +40,10 @@ class Term(NamedTuple):
             spellings += ["".join(c.upper() if len(c.upper()) == 1 else c for c in spellings[0])]
         return list(dict.fromkeys(spellings))
 
+    def for_git_log(self) -> str:
+        """As near as a POSIX extended expression comes."""
+        return "[-_ ]?".join(re.sub(r"[][\\.^$*+?(){}|]", r"\\\g<0>", word) for word in self.words())
+
     def for_grep(self) -> str:
         """As near as a line-by-line `grep -P` comes."""
         pattern = self.text if self.regex else r"(?:[-_]|\s+)?".join(map(re.escape, self.words()))
@@ -50,15 +57,25 @@ class Matcher:
         self._terms: set[Term] = set()
 
     def add(self, terms: Iterable[Term]) -> None:
-        self._terms.update(term for term in terms if not term.regex)
-        self.__dict__.pop("_compiled", None)
+        if new := {term for term in terms if not term.regex} - self._terms:
+            self._terms |= new
+            self.__dict__.pop("_compiled", None)
 
-    def spans(self, document: Document, term: Term) -> list[Span]:
+    def twin(self) -> "Matcher":
+        """For another thread."""
+        twin = Matcher()
+        twin.add(self._terms)
+        return twin
+
+    def candidates(self, document: Document) -> Iterable[Term]:
+        """The literal terms that may have spans."""
+        return document.derived(self._scan).keys()
+
+    def spans(self, document: Document, term: Term) -> Iterator[Span]:
         """Left to right, without overlap."""
         if term.regex:
-            return list(_regex_spans(document.data, term))
-        candidates = document.derived(self._scan).get(term)
-        return _apart(document.data, candidates, term.whole_word) if candidates else []
+            return _regex_spans(document.data, term)
+        return _apart(document.data, document.derived(self._scan).get(term, ()), term.whole_word)
 
     @cached_property
     def _compiled(self) -> tuple[tuple[Term, ...], Any, Any]:
@@ -69,12 +86,13 @@ class Matcher:
             database = _database(terms)
             return terms, database, hyperscan.Scratch(database)
 
-    def _scan(self, document: Document) -> dict[Term, list[Span]]:
+    def _scan(self, document: Document) -> dict[Term, Sequence[int]]:
+        """Starts and ends by turns, packed: a common term has millions in a large file."""
         terms, database, scratch = self._compiled
-        found: dict[int, list[Span]] = defaultdict(list)
+        found: dict[int, array[int]] = defaultdict(lambda: array("Q"))
 
         def on_match(index: int, start: int, end: int, flags: int, context: object) -> None:
-            found[index].append((start, end))
+            found[index].extend((start, end))
 
         if document.data:
             database.scan(document.data, match_event_handler=on_match, scratch=scratch)
@@ -116,14 +134,13 @@ def _letter(char: str, case_sensitive: bool) -> str:
     return spelled[0] if len(spelled) == 1 else f"(?:{'|'.join(spelled)})"
 
 
-def _apart(data: bytes, candidates: list[Span], whole_word: bool) -> list[Span]:
+def _apart(data: bytes, candidates: Sequence[int], whole_word: bool) -> Iterator[Span]:
     """hyperscan reports overlapping matches too, and has no Unicode word boundary."""
-    spans, reached = [], 0
-    for start, end in sorted(candidates):
+    reached, offsets = 0, iter(candidates)
+    for start, end in zip(offsets, offsets, strict=True):
         if start >= reached and (not whole_word or _stands_alone(data, start, end)):
-            spans.append((start, end))
+            yield start, end
             reached = end
-    return spans
 
 
 def _stands_alone(data: bytes, start: int, end: int) -> bool:
@@ -151,7 +168,12 @@ def compile_regex(pattern: str, case_sensitive: bool) -> Any:
 
 
 def _regex_spans(data: bytes, term: Term) -> Iterator[Span]:
+    """Each search is linear, but `a.*b|a` reads a line to its end for every match. So the total has a linear budget."""
+    deadline = time.thread_time() + _REGEX_SECONDS + len(data) * _REGEX_SECONDS_PER_BYTE
     for match in compile_regex(term.text, term.case_sensitive).finditer(data):
+        deadline += _REGEX_SECONDS_PER_MATCH
+        if time.thread_time() > deadline:
+            raise Unexaminable("too slow for this regular expression")
         start, end = match.span()
         if end > start and (not term.whole_word or _stands_alone(data, start, end)):
             yield start, end

@@ -1,0 +1,48 @@
+"""Walks Debian's python3.11-doc on loopback, at 50 ms of latency, beside a sequential httpx and BeautifulSoup loop."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.measure import VENDORPROBE, Cost, cost, report
+from tests.support.web import PYTHON_DOCS, Web
+
+BY_HAND = """
+import re, sys, httpx, bs4
+with httpx.Client() as client:
+    for url in re.findall("<loc>(.*?)</loc>", client.get(sys.argv[1]).text):
+        bs4.BeautifulSoup(client.get(url).content, "lxml").get_text().lower().count("hebbian")
+"""
+
+
+def walk(web: Web, pages: int) -> Cost:
+    web.serve_python_docs(pages)
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        claim = 'says = "So."\nprobe = "count"\ncorpus = "docs"\nterms = ["hebbian"]\ncontrol = "Python"\nexpect = 0'
+        (folder / "audit.toml").write_text(f'title = "Web"\n[corpora.docs]\n{web.site()}[claims.it]\n{claim}')
+        # Exit 0 says that the absence is conclusive, so every page was read.
+        return cost([*VENDORPROBE, "run", folder, "--out", folder / "out"], env={"VENDORPROBE_CACHE": f"{name}/cache"})
+
+
+def main() -> bool:
+    if not PYTHON_DOCS.is_dir():
+        sys.exit("This benchmark needs Debian's python3.11-doc.")
+    with Web() as web:
+        web.latency = 0.05
+        small = walk(web, 500)
+        baseline = cost([sys.executable, "-c", BY_HAND, f"{web.url}/sitemap.xml"])
+        large = walk(web, 5000)
+    print(f"by hand {baseline}\n500 pages {small}\n5,000 pages {large}")
+    return all(
+        [
+            report("500 pages, against the loop", small.seconds / baseline.seconds, 0.25),
+            report("500 pages, memory", small.megabytes, 400, "MB"),
+            report("ten times the pages, time", large.seconds / small.seconds, 10.5),
+            report("ten times the pages, memory", large.megabytes / small.megabytes, 2),
+        ]
+    )
+
+
+if __name__ == "__main__":
+    sys.exit(not main())
