@@ -21,7 +21,10 @@ class Cost:
 def cost(argv: Sequence[str | Path], *, env: Mapping[str, str] | None = None, exits: Container[int] = (0,)) -> Cost:
     started = time.perf_counter()
     quiet = subprocess.DEVNULL
-    process = subprocess.Popen(argv, env={**os.environ, **(env or {})}, stdout=quiet, stderr=quiet)
+    # As installed, with its bytecode cached.
+    process = subprocess.Popen(
+        argv, env={**os.environ, "PYTHONDONTWRITEBYTECODE": "", **(env or {})}, stdout=quiet, stderr=quiet
+    )
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode not in exits:

@@ -1,5 +1,6 @@
 """The command line: one thin module per command, imported only when that command is called."""
 
+import gc
 import signal
 import sys
 from collections.abc import Callable
@@ -54,6 +55,8 @@ def build(first_argument: str | None = None) -> typer.Typer:
 def main() -> None:
     # A CI runner's cancellation cleans up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Start-up makes many objects and no garbage. At the default threshold, collecting takes a tenth of a short run.
+    gc.set_threshold(100_000)
     try:
         build(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="vendorprobe")
     except VendorprobeError as error:
@@ -61,3 +64,5 @@ def main() -> None:
 
         typer.echo(for_terminal(str(error)), err=True)
         sys.exit(2)
+    finally:
+        gc.freeze()  # or the interpreter collects it all once more on its way out

@@ -93,7 +93,7 @@ def _refresh(reply: Exchange) -> str | None:
     if reply.status != 200 or reply.is_wall:
         return None
     target = html.refresh_target(reply.headers.get("refresh", ""))
-    if not target and reply.is_html and re.search(rb"http-equiv\s*=\s*.?refresh", reply.body, re.I):
+    if not target and reply.is_html and re.search(rb"http-equiv\s*=\s*.?refresh", reply.body.lower()):
         target = html.body(decode(reply).content).refresh
     if target is None or resolve(reply.url, target).partition("#")[0] == reply.url:
         return None

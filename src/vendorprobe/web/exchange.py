@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
+from functools import cached_property
 from typing import Literal
 from urllib.parse import urljoin, urlsplit
 
@@ -18,13 +19,12 @@ _KEPT = re.compile(
     r"|date|retry-after|link|refresh|x-ratelimit-\w+|cf-mitigated|x-vercel-mitigated|x-amzn-waf-action"
 )
 _WALL_HEADERS = ("cf-mitigated", "x-vercel-mitigated", "x-amzn-waf-action")
-_WALL = re.compile(
+_WALL_TITLE = re.compile(
     rb"<title[^>]{0,200}>\s*(just a moment|attention required|access denied\s*<|checking your browser"
     rb"|are you a (human|robot)|(please )?verif\w+ (that )?you are (a )?human|human verification"
     rb"|vercel security checkpoint|making sure you.{1,6}re not a bot|ddos-guard|pardon our interruption)"
-    rb"|window\._cf_chl_opt|captcha-delivery\.com|id=.?(px-captcha|cf-browser-verification)",
-    re.I,
 )
+_WALL_MARKS = (b"window._cf_chl_opt", b"captcha-delivery.com", b'id="px-captcha', b"cf-browser-verification")
 _WALL_BYTES = 100_000
 
 
@@ -63,11 +63,12 @@ class Exchange:
             return None
         return resolve(self.url, self.headers["location"])
 
-    @property
+    @cached_property
     def is_wall(self) -> bool:
         if any(name in self.headers for name in _WALL_HEADERS):
             return True
-        return self.is_html and bool(_WALL.search(self.body, 0, _WALL_BYTES))
+        head = self.body[:_WALL_BYTES].lower() if self.is_html else b""
+        return bool(_WALL_TITLE.search(head)) or any(mark in head for mark in _WALL_MARKS)
 
     def seconds_until(self, moment: float) -> float:
         """By the server's own clock, where it tells it."""
