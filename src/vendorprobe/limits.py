@@ -22,3 +22,4 @@ SITE_LISTINGS = 1_000
 SITE_ADDRESSES = 200_000
 # A syntax tree takes about fifty times its source in memory.
 PARSED_BYTES = 4 * MIB
+EXPERIMENT_SECONDS = 600

@@ -87,7 +87,9 @@ def verify(record: Record, session: Session, pins: dict[str, Pin]) -> Verificati
     fresh = {result.key: result for each in checked.values() for result in each.results}
     for stored in due:
         again = fresh[stored.key] if record.options.excerpts else without_excerpts(fresh[stored.key])
-        before, after = (result.model_dump(include=_COMPARED) for result in (stored, again))
+        # An engine that runs again makes new ids and times.
+        ignored = {"changes"} if session.experiments else None
+        before, after = (result.model_dump(include=_COMPARED, exclude=ignored) for result in (stored, again))
         if before == after:
             found.same += 1
         elif lack := _lack(stored, again, checked[stored.corpus], pins[stored.corpus]):

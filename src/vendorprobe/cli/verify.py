@@ -22,6 +22,9 @@ def verify(
         Path | None, typer.Option(metavar="DIR", help="Where the audit's relative paths start, if the run has moved.")
     ] = None,
     timeout: Timeout = limits.TIMEOUT_SECONDS,
+    experiments: Annotated[
+        bool, typer.Option("--experiments", help="Run the engines again, instead of reading their stored dumps.")
+    ] = False,
     json: Json = False,
 ) -> None:
     """Compute a run's results again from its evidence and pins. Exits 1 if one differs, 3 if one can't be had."""
@@ -29,7 +32,13 @@ def verify(
     folder = audit.parent if audit and audit.is_file() else audit
     with output.progress("Verifying") as say:
         session, pins = verification.replay_session(
-            run_folder(run), record, audit_folder=folder, mirrors=mirrors, timeout=timeout, progress=say
+            run_folder(run),
+            record,
+            audit_folder=folder,
+            mirrors=mirrors,
+            timeout=timeout,
+            experiments=experiments,
+            progress=say,
         )
         found = verification.verify(record, session, pins)
     if json:

@@ -52,7 +52,9 @@ def unreachable(host: str) -> Unavailable:
     return Unavailable("unreachable", f"Could not reach {host}. Check the network and run again.")
 
 
-def call(argv: Sequence[str], session: Session, host: str, env: Mapping[str, str] | None = None) -> Reply:
+def call(
+    argv: Sequence[str], session: Session, host: str, env: Mapping[str, str] | None = None, patience: float = 0
+) -> Reply:
     """A client that prints nothing for longer than the timeout is killed, with its children; a download that
     reports progress may take as long as it needs."""
     if (program := shutil.which(argv[0])) is None:
@@ -72,7 +74,7 @@ def call(argv: Sequence[str], session: Session, host: str, env: Mapping[str, str
                 session.checkpoint(wait=0.02)
                 if (size := sum(os.fstat(file.fileno()).st_size for file in (stdout, stderr))) > printed:
                     printed, heard = size, time.monotonic()
-                elif time.monotonic() - heard > session.timeout + _GRACE_SECONDS:
+                elif time.monotonic() - heard > max(patience, session.timeout) + _GRACE_SECONDS:
                     raise unreachable(host)
         finally:
             if process.poll() is None:

@@ -3,10 +3,6 @@
 import hashlib
 import re
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-from filelock import FileLock, Timeout
 
 from vendorprobe.corpora import client
 from vendorprobe.corpora.gitdir import ENVIRONMENT, GitDir
@@ -33,7 +29,7 @@ class CachedRemote:
 
     def commit(self, ref: str) -> str:
         """Fetches `ref`. A branch or tag is always asked for again: yesterday's copy is not today's answer."""
-        with self._locked():
+        with self._session.exclusive(self._path):
             if _FULL_COMMIT.fullmatch(ref) and self._is_whole(ref):
                 return ref
             if self._path.exists() and (commit := self._fetch(ref)):
@@ -45,22 +41,8 @@ class CachedRemote:
         raise Unavailable("error", f"git could not fetch a whole copy from {self._host}. Try `git clone` by hand.")
 
     def discard(self) -> None:
-        with self._locked():
+        with self._session.exclusive(self._path):
             shutil.rmtree(self._path, ignore_errors=True)
-
-    @contextmanager
-    def _locked(self) -> Iterator[None]:
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(self._path.with_suffix(".lock"))
-        while not lock.is_locked:
-            try:
-                lock.acquire(timeout=0.2)
-            except Timeout:
-                self._session.checkpoint()
-        try:
-            yield
-        finally:
-            lock.release()
 
     def _fetch(self, ref: str) -> str | None:
         """None when the fault may be the cached copy's, such as a lock file that a killed run left."""

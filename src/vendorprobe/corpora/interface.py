@@ -1,7 +1,7 @@
 """What a corpus kind provides. A probe sees the outside only through the reader that `open` returns."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple
 
@@ -59,6 +59,8 @@ class Reader:
     notes: tuple[str, ...] = ()
     # The versions of the libraries that turned the content into text.
     extractors: tuple[tuple[str, str], ...] = ()
+    # The versions of what was installed to run it.
+    installed: Mapping[str, str] = {}
 
 
 class Documents(Reader):

@@ -3,8 +3,8 @@
 import datetime
 import os
 import threading
-from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager, ExitStack
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -76,6 +76,23 @@ class Session:
         """Waits that long, and raises if the run has been interrupted. Long loops call it."""
         if self.cancelled.wait(wait) if wait else self.cancelled.is_set():
             raise Cancelled
+
+    @contextmanager
+    def exclusive(self, folder: Path) -> Iterator[None]:
+        """Keeps other threads and runs out of a folder of the cache."""
+        from filelock import FileLock, Timeout
+
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(folder.with_suffix(".lock"))
+        while not lock.is_locked:
+            try:
+                lock.acquire(timeout=0.2)
+            except Timeout:
+                self.checkpoint()
+        try:
+            yield
+        finally:
+            lock.release()
 
     def service(self, factory: "Callable[[Session], AbstractContextManager[T]]") -> T:
         """The run's one instance of `factory(session)`, entered on first use and left when the run ends."""

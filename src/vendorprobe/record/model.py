@@ -39,6 +39,8 @@ class CorpusRecord(Recorded):
     advice: str | None = None
     notes: tuple[str, ...] = ()
     command: str | None = None
+    # The resolved versions in an experiment's environment.
+    installed: dict[str, str] = {}
 
 
 class Record(Recorded):

@@ -131,4 +131,5 @@ def _describe(corpus: CorpusKind, bench: Bench) -> CorpusRecord:
         coverage=seen.coverage.model_copy(update={"holes": ()}) if seen else None,
         notes=reader.notes,
         command=reader.command,
+        installed=dict(sorted(reader.installed.items())),
     )

@@ -102,7 +102,8 @@ def find_mirrors(mirrors: str | os.PathLike[str] | None) -> Path | None:
 
 def _home(audit: Audit, out: Path) -> str | None:
     """Any longer way from the run to the audit would spell out this machine's folders."""
-    if not any(cast(CorpusKind, corpus).is_relative() for corpus in audit.corpora.values()):
+    has_driver = any(str(getattr(claim, "driver", "")).endswith(".py") for claim in audit.claims.values())
+    if not has_driver and not any(cast(CorpusKind, corpus).is_relative() for corpus in audit.corpora.values()):
         return None
     way = Path(os.path.relpath(audit.folder.resolve(), out.resolve() / "run"))
     return way.as_posix() if sum(part != ".." for part in way.parts) <= 1 else None

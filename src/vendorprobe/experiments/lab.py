@@ -1,0 +1,105 @@
+"""A scenario's view of an engine: live in the sandbox, where each step is written down, or played back from that."""
+
+import datetime
+import hashlib
+import json
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple, get_args
+
+from vendorprobe.experiments.facts import Fact, facts_in
+from vendorprobe.experiments.protocol import Engine, ModelDecides, NoSuchOperation, Row, Target
+
+Dump = dict[tuple[str, str], Row]
+Step = dict[str, Any]
+HOME, AWAY = "first", "second"
+_VERDICTLESS = {error.__name__: error for error in (NoSuchOperation, ModelDecides)}
+
+
+class Lab(ABC):
+    @abstractmethod
+    def step(self, name: str, act: Callable[[Engine], Any]) -> Any: ...
+
+    def write(self, facts: Iterable[Fact], tenant: str = HOME) -> None:
+        for fact in facts:
+            self.step(f"write {fact.text} as {tenant}", lambda engine: engine.write(fact, tenant))  # noqa: B023
+        self.step("settle", lambda engine: engine.settle())
+
+    def read(self, query: str, tenant: str = HOME, moment: datetime.datetime | None = None) -> list[Fact]:
+        def search(engine: Engine) -> list[str]:
+            return list(engine.read_as_of(query, tenant, moment) if moment else engine.read(query, tenant))
+
+        return facts_in("\n".join(self.step(f"read {query} as {tenant}", search)))
+
+    def dump(self) -> Dump:
+        self.step("settle", lambda engine: engine.settle())
+        rows = [Row(*row) for row in self.step("dump", lambda engine: [_plain(row) for row in engine.dump()])]
+        dump = {(row.store, row.key): row for row in rows}
+        if len(dump) < len(rows) or not all(row.target in get_args(Target) for row in rows):
+            raise ValueError("The driver's dump repeats a key, or has a target that is not edge, node, record or log.")
+        return dump
+
+    def pause(self) -> None:
+        """Long enough for a clock with whole seconds to tick."""
+        self.step("pause", lambda engine: time.sleep(1.1 * bool(engine.model_url)))
+
+
+class Live(Lab):
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self.steps: list[Step] = []
+
+    def step(self, name: str, act: Callable[[Engine], Any]) -> Any:
+        try:
+            result = json.loads(json.dumps(act(self._engine), default=str))
+        except (NoSuchOperation, ModelDecides) as error:
+            self.steps.append({"step": name, "raised": type(error).__name__, "result": str(error)})
+            raise
+        self.steps.append({"step": name, "result": result})
+        return result
+
+
+class Playback(Lab):
+    def __init__(self, steps: Iterable[Step]) -> None:
+        self._steps = iter(steps)
+
+    def step(self, name: str, act: Callable[[Engine], Any]) -> Any:
+        step = next(self._steps, {})
+        if step.get("step") != name:
+            raise LookupError(name)
+        if "raised" in step:
+            raise _VERDICTLESS[step["raised"]](step["result"])
+        return step["result"]
+
+
+def _plain(row: Row) -> Row:
+    return row._replace(key=str(row.key), fields={str(name): _value(value) for name, value in row.fields.items()})
+
+
+def _value(value: Any) -> Any:
+    """Vectors are compared too, by their digest. NaN would differ from itself."""
+    if isinstance(value, list | tuple) and len(value) > 32 and all(isinstance(part, float) for part in value):
+        return f"vector {hashlib.sha256(repr(list(value)).encode()).hexdigest()[:16]}"
+    return "NaN" if isinstance(value, float) and value != value else value
+
+
+class Difference(NamedTuple):
+    target: Target
+    store: str
+    key: str
+    # None for a row that was added or removed.
+    field: str | None
+    before: Any
+    after: Any
+
+
+def differences(before: Dump, after: Dump) -> Iterator[Difference]:
+    for key in sorted(before.keys() | after.keys()):
+        old, new = before.get(key), after.get(key)
+        if old and new:
+            for field in sorted({*old.fields, *new.fields}):
+                if old.fields.get(field) != new.fields.get(field):
+                    yield Difference(new.target, *key, field, old.fields.get(field), new.fields.get(field))
+        elif row := old or new:
+            yield Difference(row.target, *key, None, old and old.fields, new and new.fields)
