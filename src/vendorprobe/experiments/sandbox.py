@@ -65,7 +65,7 @@ def perform(
         # The worker ends when this pipe closes, even if this process is killed outright.
         lifeline, held = os.pipe()
         (scratch / "job.json").write_text(json.dumps({**job, "isolated": bool(prefix), "lifeline": lifeline}))
-        with open(lifeline), open(held, "w"), (scratch / "log").open("w+b") as log:
+        with os.fdopen(lifeline), os.fdopen(held, "w"), (scratch / "log").open("w+b") as log:
             process = subprocess.Popen(
                 [*prefix, python, "-u", "-m", "vendorprobe.experiments.worker", scratch / "job.json"],
                 cwd=scratch / "home",

@@ -3,7 +3,7 @@
 import datetime
 from typing import Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from vendorprobe.audit.model import Audit
 from vendorprobe.errors import Reason
@@ -40,7 +40,7 @@ class CorpusRecord(Recorded):
     notes: tuple[str, ...] = ()
     command: str | None = None
     # The resolved versions in an experiment's environment.
-    installed: dict[str, str] = {}
+    installed: dict[str, str] = Field(default_factory=dict)
 
 
 class Record(Recorded):

@@ -1,0 +1,48 @@
+name: Weekly audit
+on:
+  schedule:
+    - cron: "23 6 * * 1"
+  workflow_dispatch:
+permissions: {}
+concurrency: weekly
+
+jobs:
+  # The vendors' engines run here, so this job can write nothing.
+  run:
+    runs-on: ubuntu-latest
+    permissions: { contents: read }
+    strategy:
+      matrix: { shard: [1, 2, 3] }
+    steps:
+      - uses: actions/checkout@v6
+        with: { persist-credentials: false }
+      - name: Allow the user namespace that cuts the engines off from the network
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - uses: ./
+        with:
+          shard: ${{ matrix.shard }}/3
+          experiments: true
+          excerpts: false
+          search-token: ${{ secrets.SEARCH_TOKEN }}
+
+  check:
+    needs: run
+    runs-on: ubuntu-latest
+    permissions: { contents: write, issues: write }
+    steps:
+      - uses: actions/checkout@v6
+      - uses: ./
+        with: { merge: true, commit: true, issues: true, site: site }
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-pages-artifact@v4
+        with: { path: site }
+
+  # A claim that broke fails `check`, and the pages should show it.
+  publish:
+    needs: check
+    if: ${{ !cancelled() && needs.check.result != 'skipped' }}
+    runs-on: ubuntu-latest
+    permissions: { pages: write, id-token: write }
+    environment: github-pages
+    steps:
+      - uses: actions/deploy-pages@v4

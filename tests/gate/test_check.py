@@ -1,0 +1,126 @@
+import json
+from xml.etree import ElementTree
+
+import pytest
+from markdown_it import MarkdownIt
+
+from tests.support.web import Reply, html
+
+OFF = "Memory decay is opt-in and off by default."
+ON = "Memory decay is opt-in and on by default."
+QUOTE = f'probe = "quote"\ntext = "{OFF}"\n'
+
+
+def week(project, web, page, *flags):
+    web.pages["/docs/page"] = page
+    project.run(timeout=0.3)
+    return project.cli("check", *flags)
+
+
+def page(text, nonce=0):
+    return html(f"<p>{text}</p><script>nonce = {nonce}</script>")
+
+
+def test_over_several_weeks_one_issue_is_opened_and_closed(project, web, github):
+    project.claim(QUOTE, web.page())
+    weeks = [
+        ("clean", page(OFF), 0, []),
+        ("noise", page(f"{OFF} See our new blog.", nonce=1), 0, []),
+        ("outage", Reply(status=503), 3, []),
+        ("change", page(ON), 1, ["open"]),
+        ("outage while changed", Reply(status=503), 3, ["open"]),
+        ("still changed", page(f"News. {ON}", nonce=2), 1, ["open"]),
+        ("recovered", page(OFF), 0, ["open", "close"]),
+    ]
+    said = {}
+    for name, content, code, writes in weeks:
+        done = week(project, web, content, "--issues", "acme/audit")
+        assert (name, done.returncode, github.writes) == (name, code, writes), done.stderr
+        said[name] = done.stdout
+    assert len(said["noise"].splitlines()) == 1
+    assert "Broke (1)" in said["change"] and "[-off-] {+on+}" in said["change"]
+    assert "Broke" not in said["still changed"] and "Recovered (1)" in said["recovered"]
+    assert OFF in github.issues[0]["body"] and ON in github.issues[0]["body"]
+
+
+def test_allow_inconclusive_passes_an_outage_but_not_one_that_follows_a_failure(project, web):
+    project.claim(QUOTE, web.page())
+    codes = [week(project, web, each, "--allow-inconclusive").returncode for each in ("", page(ON), Reply(status=503))]
+    assert codes == [0, 1, 3]
+
+
+def test_an_issue_is_updated_when_the_finding_changes_and_vendor_text_mentions_nobody(project, web, github):
+    project.claim(QUOTE, web.page())
+    week(project, web, page(ON), "--issues", "acme/audit")
+    week(project, web, page("Memory decay is opt-in and ``` @team by default."), "--issues", "acme/audit")
+    assert github.writes == ["open", "update"]
+    assert [token.type for token in MarkdownIt().parse(github.issues[0]["body"]) if "@team" in token.content] == ["fence"]
+
+
+def test_a_dry_run_writes_nothing(project, web, github):
+    project.claim(QUOTE, web.page())
+    assert "would open" in week(project, web, page(ON), "--issues", "acme/audit", "--dry-run").stdout
+    assert github.writes == []
+
+
+def test_a_surface_gets_an_issue_only_after_three_unreadable_runs(project, web, github):
+    project.claim(QUOTE, web.page())
+    writes = []
+    for content in [*[Reply(status=403)] * 4, page(OFF)]:
+        week(project, web, content, "--issues", "acme/audit")
+        writes.append(len(github.writes))
+    assert (writes, github.writes) == ([0, 0, 1, 1, 2], ["open", "close"])
+
+
+def test_known_lets_exactly_its_value_pass_and_is_pointed_out_once_it_no_longer_applies(project):
+    claim = 'probe = "count"\nterms = ["decay"]\nexpect = 0\nknown = { why = "Reported.", value = 1 }'
+    seen = []
+    for text in ("decay", "decay decay", "nothing"):
+        project.check(claim, {"a.md": text})
+        result = json.loads(project.cli("check", "--json").stdout)
+        seen.append((result["exit"], result["outdated_known"]))
+    assert seen == [(0, []), (1, ["it"]), (0, ["it"])]
+
+
+def test_no_run_and_only_partial_runs_are_errors(project):
+    assert "no run" in project.cli("check").stderr
+    project.check(QUOTE, {"a.md": OFF}, only=["it"])
+    done = project.cli("check")
+    assert done.returncode == 2 and "--only" in done.stderr
+
+
+def test_an_old_run_fails_max_age(project):
+    project.check(QUOTE, {"a.md": OFF})
+    assert [project.cli("check", "--max-age", days).returncode for days in (1, 0)] == [0, 3]
+
+
+@pytest.mark.parametrize(("damage", "cause"), [('{"format": 1, "id"', "damaged"), ('{"format": 99}', "newer")])
+def test_a_bad_record_is_passed_over_when_old_and_an_error_when_newest(project, damage, cause):
+    project.check(QUOTE, {"a.md": OFF})
+    project.run()
+    bad = project.last_run
+    (bad / "run.json").write_text(damage)
+    done = project.cli("check")
+    assert done.returncode == 2 and cause in done.stderr and "Traceback" not in done.stderr
+    project.check(QUOTE, {"a.md": ON})
+    done = project.cli("check")
+    assert done.returncode == 1 and bad.name in done.stderr and "Broke (1)" in done.stdout
+
+
+def test_junit_has_a_case_per_row_and_stays_xml(project):
+    project.check(QUOTE, {"a.md": "Memory decay is opt-in and \x1b<on> by default."})
+    project.cli("check", "--junit", "out/junit.xml")
+    suite = ElementTree.parse(project.root / "out/junit.xml").find("testsuite")
+    assert (suite.get("tests"), suite.get("failures")) == ("1", "1")
+    assert "<on>" in suite.find("testcase/failure").text
+
+
+def test_annotations_are_escaped_and_capped(project, monkeypatch):
+    project.write({"docs/a.md": "memory\nMemory decay is opt-in and\n::error::100% by default."})
+    claims = "".join(f'[claims.c{n}]\nsays = "So."\ncorpus = "main"\n{QUOTE}' for n in range(12))
+    project.run(f'[corpora.main]\nkind = "folder"\npath = "docs"\n{claims}'.replace("probe", 'control = "memory"\nprobe'))
+    monkeypatch.setenv("GITHUB_ACTIONS", "true")
+    commands = [line for line in project.cli("check").stdout.splitlines() if "::error" in line]
+    assert len(commands) == 10
+    assert commands[0].startswith("::error file=audit.toml,line=5,title=c0::So.%0A")
+    assert commands[0].count("::error") == 1 and "100%25" in commands[0]
