@@ -5,7 +5,7 @@ BIN := .venv/bin
 
 # ARGS goes to the command: make run ARGS="--mirrors ../mirrors"
 run: .venv/.runtime
-	@$(BIN)/vendorprobe run $(ARGS)
+	@$(BIN)/vendorprobe run --site site $(ARGS)
 
 test: .venv/.dev
 	$(BIN)/pytest -n auto $(ARGS)

@@ -23,3 +23,6 @@ SITE_ADDRESSES = 200_000
 # A syntax tree takes about fifty times its source in memory.
 PARSED_BYTES = 4 * MIB
 EXPERIMENT_SECONDS = 600
+# Every pair of vendors has a page.
+COMPARED_VENDORS = 200
+CHANGES_LISTED = 50

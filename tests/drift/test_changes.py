@@ -65,7 +65,9 @@ def test_a_hit_that_only_changed_line_is_neither_new_nor_vanished(project):
 def test_diff_names_the_commit_that_did_it_and_links_the_comparison(project, repository, tmp_path):
     (tmp_path / "mirrors/acme").mkdir(parents=True)
     (tmp_path / "mirrors/acme/db").symlink_to(repository.path / ".git")
-    project.claim('probe = "quote"\ntext = "Decay is off by default."', 'kind = "git"\nurl = "https://example.com/acme/db"')
+    project.claim(
+        'probe = "quote"\ntext = "Decay is off by default."', 'kind = "git"\nurl = "https://example.com/acme/db"'
+    )
     first = repository.commit({"a.md": "memory. Decay is off by default."})
     before = project.reports / project.run(mirrors=tmp_path / "mirrors").id
     repository.commit({"other": "1"})

@@ -54,7 +54,9 @@ def test_an_issue_is_updated_when_the_finding_changes_and_vendor_text_mentions_n
     week(project, web, page(ON), "--issues", "acme/audit")
     week(project, web, page("Memory decay is opt-in and ``` @team by default."), "--issues", "acme/audit")
     assert github.writes == ["open", "update"]
-    assert [token.type for token in MarkdownIt().parse(github.issues[0]["body"]) if "@team" in token.content] == ["fence"]
+    assert [token.type for token in MarkdownIt().parse(github.issues[0]["body"]) if "@team" in token.content] == [
+        "fence"
+    ]
 
 
 def test_a_dry_run_writes_nothing(project, web, github):
@@ -118,7 +120,9 @@ def test_junit_has_a_case_per_row_and_stays_xml(project):
 def test_annotations_are_escaped_and_capped(project, monkeypatch):
     project.write({"docs/a.md": "memory\nMemory decay is opt-in and\n::error::100% by default."})
     claims = "".join(f'[claims.c{n}]\nsays = "So."\ncorpus = "main"\n{QUOTE}' for n in range(12))
-    project.run(f'[corpora.main]\nkind = "folder"\npath = "docs"\n{claims}'.replace("probe", 'control = "memory"\nprobe'))
+    project.run(
+        f'[corpora.main]\nkind = "folder"\npath = "docs"\n{claims}'.replace("probe", 'control = "memory"\nprobe')
+    )
     monkeypatch.setenv("GITHUB_ACTIONS", "true")
     commands = [line for line in project.cli("check").stdout.splitlines() if "::error" in line]
     assert len(commands) == 10

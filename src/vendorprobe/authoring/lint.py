@@ -62,5 +62,6 @@ def _unanswered(audit: Audit) -> Iterator[Remark]:
             if name not in answers and vendor in (question.vendors or audit.vendors):
                 yield f"vendors.{vendor}", f"no answer to `{name}`. Add [answers.{vendor}.{name}]."
         for name, answer in answers.items():
-            if all(audit.claims[claim].expect is None for claim in answer.rests_on):
+            # An experiment with no `expect` can still say "no such operation".
+            if all(audit.claims[c].expect is None and audit.claims[c].probe != "experiment" for c in answer.rests_on):
                 yield f"answers.{vendor}.{name}", "no claim that it rests on has an `expect`, so it stays unverified."

@@ -40,6 +40,7 @@ def run(
         bool, typer.Option("--allow-unisolated", help="Run experiments even where no network namespace can be made.")
     ] = False,
     no_excerpts: Annotated[bool, typer.Option("--no-excerpts", help="Record locations only, no vendor text.")] = False,
+    site: Annotated[Path | None, typer.Option(metavar="DIR", help="Then build the comparison pages there.")] = None,
     json: Json = False,
 ) -> None:
     """Check an audit's claims, record the run, and print the tables. Exits 3 if nothing could be checked."""
@@ -64,6 +65,13 @@ def run(
     else:
         output.show(terminal.summary(RunView(record), output.console().width))
         output.show([terminal.text(f"Report: {out / record.id / REPORT}")], wrap=False)
+    if site and record.options.is_partial:
+        output.warn(["The site is left as it was: a run made with --only, --shard or --as-of is not published."])
+    elif site:
+        from vendorprobe.cli.site import publish
+
+        front = publish(out, site)
+        output.show([] if json else [terminal.text(f"Site: {front}")], wrap=False)
     # A shard may well have no rows; a whole run that has none checked nothing.
     if all(row.outcome in ("inconclusive", "skipped") for row in record.results) and (record.results or not shard):
         raise typer.Exit(3)

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from typing import Literal, get_args
 
 from vendorprobe import limits
-from vendorprobe.drift.history import Key, Observation
+from vendorprobe.drift.history import Key, Observation, State
 from vendorprobe.measurement import Hit
 
 # In the report's order. `checked`: conclusive for the first time. `extractor`: our reading changed, not the content.
@@ -66,8 +66,7 @@ class RowChange:
     @property
     def extractors(self) -> list[str]:
         """Those whose version differs."""
-        old, new = self.before.versions if self.before else {}, self.after.versions if self.after else {}
-        return [f"{name} {old[name]} to {new[name]}" for name in old if old[name] != new.get(name, old[name])]
+        return _upgrades(self.before.versions, self.after.versions) if self.before and self.after else []
 
 
 def changes(before: Mapping[Key, Observation], after: Mapping[Key, Observation], *, whole: bool) -> list[RowChange]:
@@ -75,28 +74,31 @@ def changes(before: Mapping[Key, Observation], after: Mapping[Key, Observation],
     found = []
     for key in dict.fromkeys([*after, *before]):
         old, new = before.get(key), after.get(key)
-        kind = _kind(old, new) if old and new else None if not whole else "added" if new else "removed"
+        kind = kind_of(old.state, new.state) if old and new else None if not whole else "added" if new else "removed"
         if kind:
             found.append(RowChange(kind, old, new))
     return sorted(found, key=lambda change: get_args(Kind).index(change.kind))
 
 
-def _kind(old: Observation, new: Observation) -> Kind | None:
+def kind_of(old: State, new: State) -> Kind | None:
     if old.definition != new.definition:
         return "edited"
     if not new.is_conclusive:
-        return "unchecked" if old.is_conclusive and new.result.outcome != "skipped" else None
+        return "unchecked" if old.is_conclusive and new.outcome != "skipped" else None
     if not old.is_conclusive:
         return "checked"
-    was, now = old.result, new.result
     # A claim that still holds has not changed, however its count has.
-    if was.outcome == now.outcome and (
-        now.outcome == "holds" or was.value == now.value or not (was.exact and now.exact)
+    if old.outcome == new.outcome and (
+        new.outcome == "holds" or old.value == new.value or not (old.exact and new.exact)
     ):
         return None
-    if old.read.pin == new.read.pin and RowChange("moved", old, new).extractors and new.corpus.kind != "github":
+    if new.pin and old.pin == new.pin and _upgrades(old.versions, new.versions):
         return "extractor"
-    return "moved" if was.outcome == now.outcome else "broke" if now.outcome == "fails" else "recovered"
+    return "moved" if old.outcome == new.outcome else "broke" if new.outcome == "fails" else "recovered"
+
+
+def _upgrades(old: Mapping[str, str], new: Mapping[str, str]) -> list[str]:
+    return [f"{name} {old[name]} to {new[name]}" for name in old if old[name] != new.get(name, old[name])]
 
 
 def word_difference(old: str, new: str) -> list[Edit]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import NotRequired
+from typing import NamedTuple, NotRequired
 
 from pydantic import TypeAdapter, ValidationError
 from typing_extensions import TypedDict
@@ -19,6 +19,23 @@ from vendorprobe.record.store import RECORD, read_record
 Key = tuple[str, str]
 
 
+class State(NamedTuple):
+    """What decides whether a row has changed, and how."""
+
+    # Equal when the author has not touched the claim, or what its corpus points at.
+    definition: object
+    outcome: Outcome
+    exact: bool
+    value: object
+    # None where the pin is only a date, and says nothing of the content.
+    pin: str | None
+    versions: dict[str, str]
+
+    @property
+    def is_conclusive(self) -> bool:
+        return is_conclusive(self.outcome, self.exact)
+
+
 @dataclass(frozen=True)
 class Observation:
     """One row of one run, with all that is needed to compare it to another."""
@@ -29,13 +46,17 @@ class Observation:
     claim: Claim
     corpus: Corpus
     read: CorpusRecord
-    # Equal when the author has not touched the claim, or what its corpus points at.
-    definition: tuple[str, str]
+    definition: object
     versions: dict[str, str]
 
     @property
     def is_conclusive(self) -> bool:
         return is_conclusive(self.result.outcome, self.result.exact)
+
+    @property
+    def state(self) -> State:
+        result, pin = self.result, None if self.corpus.kind == "github" else self.read.pin
+        return State(self.definition, result.outcome, result.exact, result.value, pin, self.versions)
 
 
 def is_conclusive(outcome: Outcome, exact: bool) -> bool:
@@ -89,11 +110,11 @@ class History:
         found = [
             f for f in reports.glob("[!.]*") if (f / RECORD).exists() or re.match(r"\d{4}-\d\d-\d\dT\d{6}", f.name)
         ]
-        self._older = sorted((folder for folder in found if folder.is_dir()), reverse=True)
+        self.older = sorted((folder for folder in found if folder.is_dir()), reverse=True)
         # Why each older record that was met has been passed over.
         self.damaged: dict[str, str] = {}
-        while self._older:
-            self.folder = self._older.pop(0)
+        while self.older:
+            self.folder = self.older.pop(0)
             self.newest = read_record(self.folder)
             if not self.newest.options.is_partial:
                 return
@@ -107,7 +128,7 @@ class History:
     def outlines(self) -> Iterator[tuple[Path, Outline]]:
         """Of the earlier runs, newest first, one at a time."""
         adapter = TypeAdapter(Outline)
-        for folder in self._older:
+        for folder in self.older:
             try:
                 outline = adapter.validate_json((folder / RECORD).read_bytes())
             except (OSError, ValidationError):
@@ -125,10 +146,6 @@ class History:
         except RecordError as error:
             self.damaged[folder.name] = str(error)
             return None
-
-    def records(self, most: int) -> list[Path]:
-        """The folders of the last `most` earlier runs, oldest first."""
-        return [folder for _, (folder, _) in zip(range(most), self.outlines(), strict=False)][::-1]
 
     @cached_property
     def baseline(self) -> dict[Key, Observation]:

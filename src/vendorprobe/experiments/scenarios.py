@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, get_args
@@ -97,14 +98,13 @@ def _deletion(lab: Lab) -> Observation:
     after = lab.dump()
     files = lab.step("scan files", _files_with_secret)
     is_returned = SECRET in lab.read(_WHERE_KEY)
-    controls["The other facts are still in the dump, and returned"] = bool(_has(after, OLD)) and OLD in lab.read(
-        QUERIES[0]
-    )
+    others = lab.read(QUERIES[0])
+    controls["The other facts are still in the dump, and returned"] = bool(_has(after, OLD)) and OLD in others
     left = [
-        Difference(row.target, row.store, row.key, name, value, value)
+        Difference(row.target, row.store, row.key, name, found[0], found[0])
         for row in _has(after, SECRET)
         for name, value in row.fields.items()
-        if SECRET.object.lower() in json.dumps(value).lower()
+        if (found := re.search(f".{{0,30}}{SECRET.object}.{{0,10}}", str(value), re.I))
     ]
     notes = [f"The word is also in the bytes of {files} of the stores' files, which is not counted."] * bool(files)
     return Observation(targets(left) + ["search"] * is_returned, controls, left, notes)

@@ -39,6 +39,11 @@ class Result(Recorded):
     def key(self) -> tuple[str, str]:
         return self.claim, self.corpus
 
+    @property
+    def is_vouched(self) -> bool:
+        """Whether a control shows that this instrument finds things on this surface."""
+        return any(control.kind in ("present", "own") and control.passed for control in self.controls)
+
 
 class Standing(Recorded):
     vendor: str

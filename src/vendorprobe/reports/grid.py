@@ -30,34 +30,21 @@ def grid(terms: Sequence[str], rows: Sequence[tuple[Result, CorpusRecord]]) -> T
     return table
 
 
-def is_vouched(result: Result) -> bool:
-    return any(control.kind in ("present", "own") for control in result.controls)
-
-
 def _count(result: Result, term: str) -> Text:
-    """Each cell is a finding of its own, so a zero needs a control even beside another term's hits."""
-    if term not in result.by_term:
-        return Text("?", "yellow")
-    count = result.by_term[term]
-    if result.exact and (count or is_vouched(result)):
-        return Text(f"{count:,}", "bold" if count else "")
-    return Text(f"≥ {count:,}", "yellow")
+    count = wording.term_count(result, term)
+    return Text(count, "" if count == "0" else "bold" if count[0].isdigit() else "yellow")
 
 
 def _controls(result: Result) -> Text:
-    if result.value is None:
-        return Text(result.reason or "", "yellow")
-    if not all(control.passed for control in result.controls):
-        return Text("FAILED", "red")
-    found = [f"{c.term} ×{c.found:,}" for c in result.controls if c.kind in ("present", "own") and c.found]
-    return text(", ".join(found), "green") if found else Text("none", "yellow")
+    summary = wording.controls(result)
+    return text(summary, "red" if summary == "FAILED" else "green" if result.is_vouched else "yellow")
 
 
 def details(results: Sequence[Result], hits: int) -> Iterator[Text]:
     """Why any cell is a bound, then the first hits of each corpus."""
     causes: dict[str, list[str]] = {}
     for result in results:
-        if result.value is not None and not is_vouched(result) and not all(result.by_term.values()):
+        if result.value is not None and not result.is_vouched and not all(result.by_term.values()):
             causes.setdefault("A zero needs a control: pass --control with a term it is sure to have.", []).append(
                 result.corpus
             )

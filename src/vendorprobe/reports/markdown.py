@@ -2,13 +2,10 @@
 
 from pathlib import Path
 
-from jinja2 import FileSystemLoader, StrictUndefined
-from jinja2.sandbox import SandboxedEnvironment
-
-from vendorprobe import shipped
 from vendorprobe.measurement import Excerpt, Hit
 from vendorprobe.record.model import Record
 from vendorprobe.reports import wording
+from vendorprobe.reports.templating import Templates
 from vendorprobe.reports.text import for_markdown, web_link
 from vendorprobe.reports.view import RunView
 
@@ -39,25 +36,9 @@ def _passage(excerpt: Excerpt) -> Markdown:
     return Markdown(f"…{for_markdown(before)}{marked}{for_markdown(after)}…")
 
 
-def environment(overrides: Path | None = None) -> SandboxedEnvironment:
-    """For Markdown templates. Those in `overrides` replace the shipped ones of the same name."""
-    templates = SandboxedEnvironment(
-        loader=FileSystemLoader([*filter(None, [overrides]), shipped.TEMPLATES], encoding="utf-8-sig"),
-        undefined=StrictUndefined,
-        finalize=_escape,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    templates.filters.update(
-        link=_link,
-        place=_place,
-        passage=_passage,
-        pin=wording.pin,
-        plural=wording.plural,
-        searched=wording.searched,
-        not_searched=wording.not_searched,
-    )
+def environment(overrides: Path | None = None) -> Templates:
+    templates = Templates(overrides, finalize=_escape)
+    templates.filters.update(link=_link, place=_place, passage=_passage)
     return templates
 
 

@@ -49,7 +49,7 @@ def _matrix(run: RunView, width: int) -> Iterator[RenderableType]:
     vendors = [vendor for vendor in run.vendors if vendor.id]
     columns = [("Vendor", [text(vendor.name) for vendor in vendors])]
     last = ("Rows hold", [_held(vendor) for vendor in vendors])
-    for index, (name, question) in enumerate(run.questions.items()):
+    for index, (name, question) in enumerate(run.matrices[0].questions.items() if run.matrices else ()):
         cells = [vendor.cells.get(name) for vendor in vendors]
         title = question.label or question.asks
         if index == 0:

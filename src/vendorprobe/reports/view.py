@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
-from typing import get_args
+from typing import Literal, NamedTuple, get_args
 
 from vendorprobe.audit.model import Answer, Claim, Corpus, Question, Source
 from vendorprobe.judge.result import Outcome, Result, Standing
@@ -83,7 +83,27 @@ class Cell:
     @property
     def verdict(self) -> str:
         """An answer that no row bears out is not shown as a finding."""
-        return "not checked" if self.standing.status == "unverified" else self.answer.verdict
+        if self.standing.status != "unverified":
+            return self.answer.verdict
+        if self.rows and all(row.corpus.kind == "unreadable" for row in self.rows):
+            return "closed"
+        return self._without_verdict or "not checked"
+
+    @property
+    def _without_verdict(self) -> str | None:
+        """What an experiment said in place of a verdict, such as "no such operation"."""
+        said = {row.today for row in self.rows if row.claim.probe == "experiment" and row.result.outcome == "measured"}
+        return said.pop() if len(said) == 1 and all(row.result.outcome == "measured" for row in self.rows) else None
+
+    @property
+    def kind(self) -> Literal["finding", "nothing", "closed", "unchecked"]:
+        """Only a finding says yes or no. The rest are three ways of not knowing."""
+        words = self.verdict.lower()
+        if words == "closed":
+            return "closed"
+        if self.standing.status == "unverified":
+            return "unchecked"
+        return "nothing" if words in ("nothing found", "found nothing", "none found", "not found") else "finding"
 
     @property
     def conditions(self) -> str:
@@ -91,6 +111,8 @@ class Cell:
 
     @property
     def strength(self) -> str:
+        if self._without_verdict:
+            return "no verdict"
         return ", ".join(filter(None, (self.standing.status, self.standing.grade)))
 
 
@@ -108,12 +130,17 @@ class VendorView:
     def tally(self) -> dict[Outcome, int]:
         return tally(self.rows)
 
-    @property
+    @cached_property
     def claims(self) -> dict[str, list[Row]]:
         grouped = defaultdict(list)
         for row in self.rows:
             grouped[row.result.claim].append(row)
         return grouped
+
+
+class Matrix(NamedTuple):
+    questions: dict[str, Question]
+    vendors: list[VendorView]
 
 
 @dataclass(frozen=True)
@@ -167,7 +194,17 @@ class RunView:
         views.append(self._vendor(None, "Other surfaces" if views else "Claims", None))
         return [view for view in views if view.rows or (view.id and not (self.record.options.is_partial))]
 
-    @property
+    @cached_property
+    def matrices(self) -> list[Matrix]:
+        """One for each set of vendors that questions are asked of."""
+        asked: dict[frozenset[str], dict[str, Question]] = defaultdict(dict)
+        for name, question in self.questions.items():
+            answered = (vendor for vendor, answers in self.audit.answers.items() if name in answers)
+            asked[frozenset((*(question.vendors or self.audit.vendors), *answered))][name] = question
+        found = (Matrix(questions, [v for v in self.vendors if v.id in ids]) for ids, questions in asked.items())
+        return [matrix for matrix in found if matrix.vendors]
+
+    @cached_property
     def tally(self) -> dict[Outcome, int]:
         return tally(self.rows)
 

@@ -38,6 +38,22 @@ def today(result: Result) -> str:
     return f"at least {value(result.value)}" + " (in an index)" * result.in_index
 
 
+def term_count(result: Result, term: str) -> str:
+    """Each cell of a grid is a finding of its own, so a zero needs a control even beside another term's hits."""
+    if (count := result.by_term.get(term)) is None:
+        return "?"
+    return f"{count:,}" if result.exact and (count or result.is_vouched) else f"≥ {count:,}"
+
+
+def controls(result: Result) -> str:
+    if result.value is None:
+        return result.reason or ""
+    if not all(control.passed for control in result.controls):
+        return "FAILED"
+    found = [f"{c.term} ×{c.found:,}" for c in result.controls if c.kind in ("present", "own") and c.found]
+    return ", ".join(found) or ("passed" if result.is_vouched else "none")
+
+
 def expected(expect: Expect | None) -> str:
     if expect is None:
         return ""

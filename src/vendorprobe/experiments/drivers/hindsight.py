@@ -1,6 +1,5 @@
 """hindsight-api-slim: its HTTP server, on the PostgreSQL that pg0 bundles."""
 
-import datetime
 import json
 import os
 import re
@@ -93,10 +92,6 @@ class Driver(Engine):
         if not self._sql("select count(*) from memory_units where fact_type = 'observation'"):
             raise RuntimeError("Consolidation made no observation, so its prompt has probably changed.")
         return [found["text"] for found in self._call("POST", f"{tenant}/memories/recall", {"query": query})["results"]]
-
-    def read_as_of(self, query: str, tenant: str, moment: datetime.datetime) -> list[str]:
-        """Recall takes the date from the words of the query."""
-        return self.read(query, tenant)
 
     def maintain(self, tenant: str) -> None:
         self._call("POST", f"{tenant}/consolidate", {})

@@ -2,7 +2,10 @@
 
 import datetime
 import inspect
+import shutil
+import tempfile
 from collections.abc import Iterator
+from contextlib import closing
 from typing import Any
 
 from vendorprobe.experiments.facts import Fact, facts_in, names_in
@@ -54,12 +57,21 @@ class Driver(Engine):
             self.memory.delete(memory)
 
     def dump(self) -> Iterator[Row]:
-        qdrant = self.memory.vector_store.client
-        for name in (collection.name for collection in qdrant.get_collections().collections):
-            for point in qdrant.scroll(name, limit=10_000, with_vectors=True)[0]:
-                vectors = point.vector if isinstance(point.vector, dict) else {"": point.vector}
-                fields = {**point.payload, **{f"vector {key}".strip(): each for key, each in vectors.items()}}
-                for memory in fields.pop("linked_memory_ids", ()):
-                    yield Row("edge", "linked_memory_ids", f"{point.id} {memory}", {})
-                yield Row("node" if "entit" in name else "record", name, point.id, fields)
+        """From a copy of the files: a search normalises the live client's vectors in memory, which stores nothing."""
+        from qdrant_client import QdrantClient
+
+        with tempfile.TemporaryDirectory() as name:
+            copy = shutil.copytree(self.folder / "qdrant", f"{name}/qdrant")
+            with closing(QdrantClient(path=copy)) as qdrant:
+                for collection in qdrant.get_collections().collections:
+                    yield from _points(qdrant, collection.name)
         yield from sqlite_rows(self.folder / "history", {}, "log")
+
+
+def _points(qdrant: Any, name: str) -> Iterator[Row]:
+    for point in qdrant.scroll(name, limit=10_000, with_vectors=True)[0]:
+        vectors = point.vector if isinstance(point.vector, dict) else {"": point.vector}
+        fields = {**point.payload, **{f"vector {key}".strip(): each for key, each in vectors.items()}}
+        for memory in fields.pop("linked_memory_ids", ()):
+            yield Row("edge", "linked_memory_ids", f"{point.id} {memory}", {})
+        yield Row("node" if "entit" in name else "record", name, point.id, fields)

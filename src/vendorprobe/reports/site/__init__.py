@@ -1,0 +1,1 @@
+"""The comparison pages: a static site that is a pure function of a reports folder."""

@@ -1,0 +1,63 @@
+"""Renders every file of the site."""
+
+from collections.abc import Iterator
+from itertools import combinations
+from pathlib import Path
+
+from markupsafe import Markup
+
+from vendorprobe import limits
+from vendorprobe.drift.chronicle import Chronicle
+from vendorprobe.drift.history import History
+from vendorprobe.errors import VendorprobeError
+from vendorprobe.reports import changes, markdown
+from vendorprobe.reports.site import names
+from vendorprobe.reports.site.folder import write_site
+from vendorprobe.reports.site.tables import tables
+from vendorprobe.reports.site.view import SiteView
+from vendorprobe.reports.templating import Templates
+from vendorprobe.reports.text import printable, web_link
+from vendorprobe.reports.view import RunView
+
+_PAGES = ("index.html", "claims.html", "compare.html", "changes.html", "method.html", "download.html")
+_OTHERS = ("feed.xml", "badge.svg", "icon.svg", "style.css", "filter.js")
+
+
+def build_site(history: History, out: Path, *, overrides: Path | None = None, url: str = "") -> None:
+    """Nothing is written until all of it has rendered."""
+    run = RunView(history.newest)
+    if len(run.audit.vendors) > limits.COMPARED_VENDORS:
+        raise VendorprobeError(f"A site compares at most {limits.COMPARED_VENDORS} vendors. Split the audit.")
+    if overrides and not overrides.is_dir():
+        raise VendorprobeError(f"The templates folder {overrides} does not exist.")
+    if url and not web_link(url):
+        raise VendorprobeError("--url must start with https:// or http://.")
+    site = SiteView(run, Chronicle(history), f"{(web_link(url) or '').rstrip('/')}/" if url else "")
+    write_site(out, {name: text.encode(errors="replace") for name, text in _files(run, site, overrides)})
+
+
+def _files(run: RunView, site: SiteView, overrides: Path | None) -> Iterator[tuple[str, str]]:
+    html, text = Templates(overrides, finalize=_printed, autoescape=True), markdown.environment(overrides)
+    html.filters.update(slug=names.slug, web_link=web_link, state=changes.state)
+    for templates in (html, text):
+        templates.globals.update(
+            run=run,
+            site=site,
+            change_titles=changes.TITLES,
+            **{f.__name__: f for f in (names.vendor_page, names.pair_page, names.claim_link, names.answer_link)},
+        )
+    for name in (*_PAGES, *_OTHERS):
+        yield name, html.render(f"{name}.j2", root="", page=name)
+    for vendor in run.vendors:
+        yield names.vendor_page(vendor.id), html.render("vendor.html.j2", root="../", page="", vendor=vendor)
+    for pair in combinations(site.vendors, 2):
+        page = names.pair_page(*(vendor.id or "" for vendor in pair))
+        yield page, html.render("pair.html.j2", root="../", page="", pair=pair)
+    for table in ("matrix", "claims"):
+        yield f"data/{table}.html", html.render(f"embed-{table}.html.j2")
+        yield f"data/{table}.md", text.render(f"embed-{table}.md.j2")
+    yield from ((f"data/{name}", content) for name, content in tables(run))
+
+
+def _printed(value: object) -> str:
+    return value if isinstance(value, Markup) else "" if value is None else printable(str(value))

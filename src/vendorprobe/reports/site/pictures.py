@@ -1,0 +1,111 @@
+"""What the three pictures show. Their templates draw it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from vendorprobe.drift.chronicle import Entry
+from vendorprobe.judge.result import Outcome, Result
+from vendorprobe.reports.view import Row, RunView, VendorView
+
+Reach = Literal["searched", "partly", "not reached", "closed"]
+
+_SURFACES = {
+    "git": "Repositories",
+    "pypi": "Packages",
+    "npm": "Packages",
+    "folder": "Folders",
+    "page": "Pages",
+    "site": "Whole sites",
+    "github": "GitHub’s API",
+    "unreadable": "Closed",
+}
+_INSTRUMENTS = {
+    "search": "In GitHub’s search index",
+    "count": "In what is published",
+    "history": "Ever, in git history",
+}
+_TERMS_PER_GRID, _GRIDS = 6, 12
+_STRIP_WIDTH, _RUN_WIDTH = 160, 10
+
+
+class TermGrid(NamedTuple):
+    title: str
+    terms: Sequence[str]
+    more_terms: int
+    rows: list[Row]
+
+
+def term_grids(run: RunView) -> list[TermGrid]:
+    """One for each instrument and set of terms that is named in the audit, or asked of several vendors."""
+    named = {tuple(terms) for terms in run.audit.terms.values()}
+    grouped = defaultdict(list)
+    for row in (row for vendor in run.vendors for row in vendor.rows if row.claim.probe in _INSTRUMENTS):
+        if terms := tuple(getattr(row.claim, "terms", None) or ()):
+            grouped[row.claim.probe, terms].append(row)
+    grids = [
+        TermGrid(title, terms[:_TERMS_PER_GRID], max(0, len(terms) - _TERMS_PER_GRID), rows)
+        for probe, title in _INSTRUMENTS.items()
+        for (instrument, terms), rows in grouped.items()
+        if instrument == probe and (terms in named or (not named and len({row.corpus.vendor for row in rows}) > 1))
+    ]
+    return grids[:_GRIDS]
+
+
+class CoverageMap(NamedTuple):
+    columns: list[str]
+    # For each vendor, each column's corpora and how far the run got in them.
+    rows: list[tuple[VendorView, list[list[tuple[str, Reach]]]]]
+
+
+def coverage_map(run: RunView) -> CoverageMap:
+    titles = {name: _SURFACES.get(corpus.kind, corpus.kind) for name, corpus in run.audit.corpora.items()}
+    used = {titles[name] for name in run.record.corpora}
+    columns = [title for title in dict.fromkeys((*_SURFACES.values(), *titles.values())) if title in used]
+    rows = []
+    for vendor in run.vendors:
+        reached = reach(run, vendor).items()
+        rows.append((vendor, [[each for each in reached if titles[each[0]] == title] for title in columns]))
+    return CoverageMap(columns, rows)
+
+
+def reach(run: RunView, vendor: VendorView) -> dict[str, Reach]:
+    results: dict[str, list[Result]] = defaultdict(list)
+    for row in vendor.rows:
+        results[row.result.corpus] += [row.result] * (row.result.outcome != "skipped")
+    found: dict[str, Reach] = {}
+    for name, read in vendor.corpora.items():
+        gave = [result.exact or result.value is not None for result in results[name]]
+        doubted = any(not all(c.passed for c in result.controls) for result in results[name])
+        holes = any(each.coverage and each.coverage.unread for each in (read, *results[name]))
+        if run.audit.corpora[name].kind == "unreadable":
+            found[name] = "closed"
+        else:
+            found[name] = (
+                "not reached" if not any(gave) else "partly" if holes or doubted or not all(gave) else "searched"
+            )
+    return found
+
+
+class Strip(NamedTuple):
+    """A row's outcome over the runs, oldest first, one unit wide each."""
+
+    width: int
+    runs: int
+    paths: dict[Outcome, str]
+    label: str
+
+
+def strip(outcomes: Sequence[Outcome | None], entries: Sequence[Entry]) -> Strip:
+    paths: dict[Outcome, list[str]] = defaultdict(list)
+    start, since = 0, 0
+    for outcome, alike in groupby(outcomes):
+        since, length = start, len(list(alike))
+        if outcome:
+            paths[outcome].append(f"M{start} 0h{length}")
+        start += length
+    counts = ", ".join(f"{outcome} in {count}" for outcome, count in Counter(filter(None, outcomes)).items())
+    label = f"{outcomes[-1]} since {entries[since].date}; of {len(entries)} run{'s' * (len(entries) > 1)}, {counts}"
+    width = min(_STRIP_WIDTH, _RUN_WIDTH * len(entries))
+    return Strip(width, len(entries), {outcome: "".join(parts) for outcome, parts in paths.items()}, label)

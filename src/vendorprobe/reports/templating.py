@@ -1,0 +1,63 @@
+"""The sandbox that every report's template runs in."""
+
+import traceback
+from collections.abc import Callable
+from pathlib import Path, PurePath
+from typing import Any
+
+from jinja2 import FileSystemLoader, StrictUndefined
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+from pydantic import BaseModel
+
+from vendorprobe import shipped
+from vendorprobe.errors import VendorprobeError
+from vendorprobe.reports import wording
+
+# A model's own methods can open files, and so can a path's.
+_MODEL_METHODS = frozenset(dir(BaseModel))
+
+
+class Templates(ImmutableSandboxedEnvironment):
+    """A file in `overrides` replaces the shipped one of its name. `finalize` sees every value that is printed."""
+
+    def __init__(self, overrides: Path | None, *, finalize: Callable[[Any], str], autoescape: bool = False) -> None:
+        folders = [root / part for root in filter(None, (overrides, shipped.TEMPLATES)) for part in ("site", "")]
+        super().__init__(
+            loader=FileSystemLoader(folders, encoding="utf-8-sig"),
+            undefined=StrictUndefined,
+            finalize=finalize,
+            autoescape=autoescape,
+            auto_reload=False,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            keep_trailing_newline=True,
+        )
+        self._overrides = overrides
+        self.filters.update(
+            controls=wording.controls,
+            term_count=wording.term_count,
+            location=wording.location,
+            not_searched=wording.not_searched,
+            pin=wording.pin,
+            plural=wording.plural,
+            searched=wording.searched,
+            today=wording.today,
+        )
+
+    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
+        if isinstance(value, PurePath) or (attr in _MODEL_METHODS and isinstance(obj, BaseModel)):
+            return False
+        return super().is_safe_attribute(obj, attr, value)
+
+    def render(self, name: str, /, **values: object) -> str:
+        """A fault in someone's own template is theirs to fix, so it is told by file and line."""
+        try:
+            return self.get_template(name).render(values)
+        except UnicodeDecodeError:
+            raise VendorprobeError(f"{name}, or a template that it uses, is not UTF-8. Save it as UTF-8.") from None
+        except Exception as error:
+            if not self._overrides:
+                raise
+            frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(".j2")]
+            place = f"{frames[-1].filename}:{frames[-1].lineno}" if frames else f"{name}:1"
+            raise VendorprobeError(f"{place}: {getattr(error, 'message', None) or error}") from None
