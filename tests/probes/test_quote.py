@@ -78,3 +78,13 @@ def test_an_empty_corpus_fails_no_quote(project):
 def test_lines_are_right_in_a_file_of_many_blocks(project):
     result = project.check(quote("off by default"), {"a.md": "some words here\n" * 200_000 + "off by\ndefault"})
     assert [hit.line for hit in result.hits] == [200_001]
+
+
+def test_a_passage_keeps_its_lines_and_is_not_cut_inside_a_word(project):
+    code = f"{'filler ' * 40}\ndef search():\n\n    if logging:\n        log(query)\n{'padding ' * 40}"
+    excerpt = project.check('probe = "quote"\ntext = "logging: log(query)"', {"a.py": code}).hits[0].excerpt
+    assert (excerpt.before, excerpt.match, excerpt.after) == (
+        "def search():\n    if ",
+        "logging:\n        log(query)",
+        "",
+    )

@@ -48,7 +48,8 @@ class GitCorpus(CorpusKind):
 
     def surface(self) -> str:
         name = re.sub(r"^https?://", "", self.web_address or self.url)
-        return f"repository {name}" + (f" at {self.ref}" if self.ref else "")
+        ref = re.sub(r"^([0-9a-f]{8})[0-9a-f]{32}$", r"\1", self.ref or "")
+        return f"repository {name}" + f" at {ref}" * bool(ref)
 
     def is_relative(self) -> bool:
         return not _REMOTE.fullmatch(self.url) and not Path(self.url).expanduser().is_absolute()

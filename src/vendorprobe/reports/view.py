@@ -81,6 +81,10 @@ class Cell:
     rows: tuple[Row, ...]
 
     @property
+    def claims(self) -> dict[str, list[Row]]:
+        return by_claim(self.rows)
+
+    @property
     def verdict(self) -> str:
         """An answer that no row bears out is not shown as a finding."""
         if self.standing.status != "unverified":
@@ -132,10 +136,7 @@ class VendorView:
 
     @cached_property
     def claims(self) -> dict[str, list[Row]]:
-        grouped = defaultdict(list)
-        for row in self.rows:
-            grouped[row.result.claim].append(row)
-        return grouped
+        return by_claim(self.rows)
 
 
 class Matrix(NamedTuple):
@@ -154,6 +155,13 @@ class Cause:
     @property
     def corpora(self) -> list[str]:
         return list(dict.fromkeys(row.result.corpus for row in self.rows))
+
+
+def by_claim(rows: tuple[Row, ...]) -> dict[str, list[Row]]:
+    grouped = defaultdict(list)
+    for row in rows:
+        grouped[row.result.claim].append(row)
+    return grouped
 
 
 def tally(rows: tuple[Row, ...]) -> dict[Outcome, int]:

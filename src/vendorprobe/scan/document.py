@@ -8,7 +8,7 @@ from vendorprobe.measurement import Excerpt, Hit
 T = TypeVar("T")
 F_co = TypeVar("F_co", covariant=True)
 
-_CONTEXT_BYTES = 160
+CONTEXT_BYTES = 160
 _CONTEXT_LINES = 2
 _MATCH_BYTES = 600
 
@@ -27,10 +27,18 @@ class Spot(NamedTuple):
 
 
 def spot(data: bytes | bytearray, start: int, end: int, line: int) -> Spot:
-    before = b"\n".join(data[max(0, start - _CONTEXT_BYTES) : start].split(b"\n")[-_CONTEXT_LINES - 1 :])
-    after = b"\n".join(data[end : end + _CONTEXT_BYTES].split(b"\n")[: _CONTEXT_LINES + 1])
+    before = _context(data[max(0, start - CONTEXT_BYTES - 1) : start][::-1])[::-1]
+    after = _context(data[end : end + CONTEXT_BYTES + 1])
     parts = before, data[start : min(end, start + _MATCH_BYTES)], after if end - start <= _MATCH_BYTES else b""
     return Spot(line, *(part.decode(errors="ignore") for part in parts))
+
+
+def _context(outward: bytes | bytearray) -> bytes:
+    """Ends at the end of a line if it can, else of a word."""
+    text = b"\n".join(outward.split(b"\n")[: _CONTEXT_LINES + 1])
+    if len(text) <= CONTEXT_BYTES:
+        return text
+    return text[: next(cut for cut in (text.rfind(b"\n"), text.rfind(b" "), CONTEXT_BYTES) if cut >= 0)]
 
 
 class Document:

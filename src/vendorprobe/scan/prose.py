@@ -6,7 +6,7 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from vendorprobe.scan.document import Document, Spot, spot
+from vendorprobe.scan.document import CONTEXT_BYTES, Document, Spot, spot
 
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200d\u2060\ufeff]")
 _CURLY = ((re.compile("[‘’‚‛]"), "'"), (re.compile("[“”„‟]"), '"'))
@@ -17,6 +17,7 @@ _LINK = re.compile(r"(?<![\w\])])!?\[([^\[\]]{1,500})\]\((?:[^()\n]|\([^()\n]{0,
 _STARS = re.compile(r"(?<![\w*])(\*{1,3})(?=[^\s*])([^*]{1,2000}+)(?<=\S)\1(?![\w*])")
 _UNDERSCORES = re.compile(r"(?<!\w)(_{1,3})(?=[^\s_])([^_]{1,2000}+)(?<=\S)\1(?!\w)")
 _BLOCK_BYTES = 1 << 20
+_DEEPEST_INDENT = 32
 
 
 def normalise(text: str) -> str:
@@ -45,12 +46,13 @@ class Prose:
 
     def __init__(self, data: bytes, *, markup: bool) -> None:
         self.data = bytearray()
-        self._line_starts = array("Q", [0])
+        self._line_starts, self._indents = array("Q", [0]), bytearray(1)
         for block in _blocks(data):
             text = _plain_characters(block.decode(errors="replace"))
             for index, line in enumerate((text if markup else without_markup(text)).split("\n")):
                 if index:
                     self._line_starts.append(len(self.data))
+                    self._indents.append(min(_DEEPEST_INDENT, len(line) - len(line.lstrip())))
                 if words := line.split():
                     self.data += " ".join(words).encode() + b" "
 
@@ -61,7 +63,20 @@ class Prose:
             start = self.data.find(needle, start + len(needle))
 
     def spot(self, start: int, end: int) -> Spot:
-        return spot(self.data, start, end, bisect_right(self._line_starts, start))
+        before = self._in_lines(max(0, start - CONTEXT_BYTES - 1), start)
+        match = self._in_lines(start, end)
+        after = self._in_lines(end, min(len(self.data) - 1, end + CONTEXT_BYTES + 1))
+        line = bisect_right(self._line_starts, start)
+        return spot(before + match + after, len(before), len(before + match), line)
+
+    def _in_lines(self, start: int, end: int) -> bytearray:
+        """With its line breaks and indentation put back, since code can't be read without them."""
+        text, starts = bytearray(), self._line_starts
+        while (line := bisect_right(starts, start)) < len(starts) and starts[line] <= end:
+            indent = self._indents[bisect_right(starts, starts[line]) - 1]
+            text += self.data[start : starts[line] - 1] + b"\n" + b" " * indent
+            start = starts[line]
+        return text + self.data[start:end]
 
 
 def as_written(document: Document) -> Prose:

@@ -78,7 +78,7 @@ def reach(run: RunView, vendor: VendorView) -> dict[str, Reach]:
     for name, read in vendor.corpora.items():
         gave = [result.exact or result.value is not None for result in results[name]]
         doubted = any(not all(c.passed for c in result.controls) for result in results[name])
-        holes = any(each.coverage and each.coverage.unread for each in (read, *results[name]))
+        holes = any(seen and seen.unread for seen in (read.coverage, *(result.coverage for result in results[name])))
         if run.audit.corpora[name].kind == "unreadable":
             found[name] = "closed"
         else:

@@ -1,6 +1,7 @@
 """What the site's templates are given, beyond the view of the newest run."""
 
 import shlex
+import textwrap
 import uuid
 from collections import defaultdict
 from functools import cached_property
@@ -11,6 +12,7 @@ from vendorprobe.drift.history import Observation
 from vendorprobe.judge.result import Outcome
 from vendorprobe.measurement import Excerpt, Hit
 from vendorprobe.reports.site import names, pictures
+from vendorprobe.reports.text import printable
 from vendorprobe.reports.view import Cell, Row, RunView, VendorView
 
 _FEED_ENTRIES = 50
@@ -81,6 +83,11 @@ class SiteView:
         """A run with no excerpts still has the words of a quote that it found."""
         is_quoted = row.quotation and hit is not row.result.nearest
         return hit.excerpt or (Excerpt(match=row.quotation or "") if is_quoted else None)
+
+    @staticmethod
+    def unindented(excerpt: Excerpt) -> list[str]:
+        parts = (printable(part) for part in (excerpt.before, excerpt.match, excerpt.after))
+        return textwrap.dedent("\0".join(parts)).lstrip("\n").rstrip().split("\0")
 
     @staticmethod
     def commands(row: Row) -> str:
