@@ -18,15 +18,13 @@ lint: .venv/.dev
 
 # MIRRORS holds the article's repositories as owner/name.
 bench: .venv/.dev
-	$(BIN)/python -m benchmarks.scan $(if $(MIRRORS),--mirrors $(MIRRORS))
-	$(BIN)/python -m benchmarks.web
-	$(BIN)/python -m benchmarks.drift
-	$(BIN)/python -m benchmarks.site
+	@missed=0; for each in "scan $(if $(MIRRORS),--mirrors $(MIRRORS))" web drift site; do \
+		$(BIN)/python -m benchmarks.$$each || missed=1; done; exit $$missed
 
-# Needs uv. The pins name versions only, so they work with any package index.
-pins:
-	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml -o requirements.txt
-	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml --extra dev \
+# The pins name versions only, so they work with any package index.
+pins: .venv/.dev
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml -o requirements.txt
+	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml --extra dev \
 		-c requirements.txt -o requirements-dev.txt
 
 .venv/.runtime: pyproject.toml requirements.txt

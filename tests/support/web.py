@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import urlsplit
 
-PYTHON_DOCS = Path("/usr/share/doc/python3.11/html")
+PYTHON_DOCS = min(Path("/usr/share/doc").glob("python3.*/html"), default=Path("/usr/share/doc/python3.11/html"))
 
 
 @dataclass

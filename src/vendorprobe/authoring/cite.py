@@ -1,5 +1,6 @@
 """Sorts an article's quotations: checked by a claim, found in a corpus, nearly found, or found nowhere."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -7,6 +8,7 @@ from typing import Literal, cast
 
 from vendorprobe.audit.model import Audit, Claim
 from vendorprobe.authoring.quotations import Quotation
+from vendorprobe.corpora.github import GithubCorpus
 from vendorprobe.corpora.interface import CorpusKind, View
 from vendorprobe.corpora.session import Session
 from vendorprobe.errors import Unavailable
@@ -16,7 +18,8 @@ from vendorprobe.scan.coverage import account
 from vendorprobe.scan.prose import normalise, without_markup
 from vendorprobe.scan.quotes import NearestPassage, QuoteFinder
 
-Status = Literal["checked", "found", "near", "nowhere"]
+# `unsearched` takes the place of `nowhere` when some corpus could not be read whole.
+Status = Literal["checked", "found", "near", "nowhere", "unsearched", "unclosed"]
 
 # Below this, out of 100, a passage is another sentence rather than a misquotation.
 _NEAR = 78
@@ -40,13 +43,15 @@ class Citation:
 class Citations:
     citations: list[Citation]
     searched: list[str] = field(default_factory=list)
-    # Why a corpus was not searched, or not all of it. "Nowhere" says nothing of these.
+    # Why a corpus was not searched, or not all of it.
     unread: dict[str, str] = field(default_factory=dict)
 
 
 def cite_quotations(quotations: Sequence[Quotation], corpora: Sequence[str], session: Session) -> Citations:
     """Corpora are opened only if some quotation has no claim."""
-    settled = {q: Citation(q, "checked", claims) for q in quotations if (claims := _claims_on(q, session.audit))}
+    checked = {name: _checked_words(claim, session.audit) for name, claim in session.audit.claims.items()}
+    settled = {q: Citation(q, "checked", claims) for q in quotations if (claims := _claims_on(q, checked))}
+    settled |= {quotation: Citation(quotation, "unclosed") for quotation in quotations if quotation.unclosed}
     result = Citations([])
     if len(settled) < len(set(quotations)):
         benches: dict[str, Bench] = {}
@@ -54,20 +59,30 @@ def cite_quotations(quotations: Sequence[Quotation], corpora: Sequence[str], ses
             left = [quotation for quotation in quotations if quotation not in settled]
             settled |= _best(_everywhere(look, left, corpora, benches, session, result.unread)) if left else {}
         result.searched = [name for name in corpora if name in benches]
-    result.citations = [settled.get(quotation) or Citation(quotation, "nowhere") for quotation in quotations]
+    missing: Status = "unsearched" if result.unread else "nowhere"
+    result.citations = [settled.get(quotation) or Citation(quotation, missing) for quotation in quotations]
     return result
 
 
-def _claims_on(quotation: Quotation, audit: Audit) -> tuple[str, ...]:
-    words = _bare(quotation.text).rstrip(_TRAILING)
-    return tuple(name for name, claim in audit.claims.items() if words and _covers(claim, words))
-
-
-def _covers(claim: Claim, words: str) -> bool:
-    keys = dict(claim)
-    expected = claim.expect.equals if claim.expect else None
+def _checked_words(claim: Claim, audit: Audit) -> tuple[list[str], set[str]]:
+    """The passages of which a quotation may be a part, and the terms and queries of which it must be the whole."""
+    keys, expected = dict(claim), claim.expect.equals if claim.expect else None
     passages = [keys["text"]] if claim.probe == "quote" else [expected] if isinstance(expected, str) else []
-    return any(words in _bare(p) for p in passages) or words.lower() in (t.lower() for t in keys.get("terms") or ())
+    terms = list(keys.get("terms") or ())
+    owners = [corpus for name in claim.corpus if isinstance(corpus := audit.corpora[name], GithubCorpus)]
+    queries = [owner.query(term) for owner in owners for term in terms]
+    return [_bare(passage) for passage in passages], {each.lower() for each in (*terms, *queries)}
+
+
+def _claims_on(quotation: Quotation, checked: dict[str, tuple[list[str], set[str]]]) -> tuple[str, ...]:
+    words = _bare(quotation.text).rstrip(_TRAILING)
+    # "safe by default" is no part of "unsafe by default".
+    whole = re.compile(rf"(?<![A-Za-z0-9-]){re.escape(words)}(?![A-Za-z0-9])")
+    return tuple(
+        name
+        for name, (passages, terms) in checked.items()
+        if words and (words.lower() in terms or any(map(whole.search, passages)))
+    )
 
 
 def _bare(text: str) -> str:

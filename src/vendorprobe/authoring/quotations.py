@@ -9,7 +9,7 @@ from vendorprobe.scan.prose import normalise
 # Each opening mark, and those that close it. Editors mix straight and curly, so either closes either.
 _CLOSERS = {'"': '"”', "“": '"”', "„": "“”", "«": "»", "'": "'’", "‘": "'’"}
 _SINGLE = "'‘’"
-_MARKS = re.compile("[\"“”„«»'‘’]")
+MARKS = "\"“”„«»'‘’"
 _OMISSION = re.compile(r"\[(?:\.\.\.|…)\]|(?<!\S)(?:\.\.\.|…|\. \. \.)(?!\S)|…")
 
 
@@ -32,6 +32,11 @@ class Quotation:
     # A double mark that nothing closes: `text` is what follows it, and may not be a quotation at all.
     unclosed: bool = False
 
+    @property
+    def words(self) -> int:
+        """Where a script has no spaces, two characters count as a word."""
+        return len(self.text.split()) + len(re.findall("[\u0e00-\u0e7f\u3040-\u9fff]{2}", self.text))
+
 
 def quotations(paragraph: Paragraph) -> Iterator[Quotation]:
     """The outermost ones, in order. One with an ellipsis is given as its parts, since each must be contiguous."""
@@ -48,7 +53,7 @@ def quotations(paragraph: Paragraph) -> Iterator[Quotation]:
 def _spans(text: str) -> Iterator[tuple[int, int, bool]]:
     opened: list[int] = []
     closed: list[tuple[int, int]] = []
-    for mark in _MARKS.finditer(text):
+    for mark in re.finditer(f"[{MARKS}]", text):
         at = mark.start()
         if mark[0] not in _SINGLE:
             # A single mark that is still open here was an apostrophe, unless this mark opens a quotation inside it.

@@ -24,8 +24,10 @@ COMMANDS: Registry[Callable[..., None]] = Registry(
         "site": "site:site",
         "init": "init:init",
         "grep": "grep:grep",
+        "cite": "cite:cite",
         "lint": "lint:lint",
         "schema": "schema:schema",
+        "cache": "cache:cache",
     },
 )
 

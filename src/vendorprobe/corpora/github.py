@@ -41,6 +41,13 @@ class GithubCorpus(CorpusKind):
             raise ValueError("needs either `org` or `repo`.")
         return self
 
+    @property
+    def qualifier(self) -> str:
+        return f"org:{self.org}" if self.org else f"repo:{self.repo}"
+
+    def query(self, term: str) -> str:
+        return f'"{term}" {self.qualifier}'
+
     def surface(self) -> str:
         return f"GitHub organisation {self.org}" if self.org else f"GitHub repository {self.repo}"
 
@@ -56,7 +63,7 @@ def _api(session: Session) -> nullcontext[github.Api]:
 class GithubReader(Reader):
     def __init__(self, corpus: GithubCorpus, session: Session, day: str) -> None:
         self.repo, self._session, self._day = corpus.repo, session, day
-        self.qualifier = f"org:{corpus.org}" if corpus.org else f"repo:{corpus.repo}"
+        self.qualifier, self.query = corpus.qualifier, corpus.query
         self._tape = Tape(session.evidence / f"{session.name_of(corpus)}.warc.gz", replay=session.replay)
 
     def get(self, path: str) -> tuple[Any, Exchange]:

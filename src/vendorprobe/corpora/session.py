@@ -1,7 +1,6 @@
 """What the readers of one run share: its options, folders and services."""
 
 import datetime
-import os
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager
@@ -11,17 +10,10 @@ from typing import Any, TypeVar, cast
 
 from vendorprobe import __version__, limits
 from vendorprobe.audit.model import Audit, Corpus
+from vendorprobe.corpora.cache import cache_folder
 from vendorprobe.errors import Cancelled, Unavailable
 
 T = TypeVar("T")
-
-
-def cache_folder() -> Path:
-    if chosen := os.environ.get("VENDORPROBE_CACHE"):
-        return Path(chosen).expanduser().absolute()
-    import platformdirs
-
-    return platformdirs.user_cache_path("vendorprobe")
 
 
 @dataclass(frozen=True)

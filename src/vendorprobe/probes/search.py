@@ -52,14 +52,11 @@ class _Searches:
     reader: GithubReader
     doubts: list[Doubt]
 
-    def query(self, term: str) -> str:
-        return f'"{term}" {self.reader.qualifier}'
-
     def ask(self, term: str) -> _Found | None:
         try:
             if cause := _unsearchable(term):
                 raise Unavailable("error", cause)
-            reply, _ = self.reader.get("/search/code?" + urlencode({"q": self.query(term)}))
+            reply, _ = self.reader.get("/search/code?" + urlencode({"q": self.reader.query(term)}))
             found = _Found.model_validate(reply)
         except (Unavailable, ValidationError) as error:
             failure = error if isinstance(error, Unavailable) else malformed()
@@ -110,7 +107,9 @@ class SearchClaim(Probe):
     def _measure(self, searches: _Searches, bench: Bench) -> Measurement:
         found = {term: searches.ask(term) for term in self.terms}
         gh = ["gh", "api", "-X", "GET", "search/code", "-f"]
-        command = "; ".join(f"{shlex.join(gh)} q={shlex.quote(searches.query(t))} --jq .total_count" for t in found)
+        command = "; ".join(
+            f"{shlex.join(gh)} q={shlex.quote(searches.reader.query(t))} --jq .total_count" for t in found
+        )
         if not any(found.values()):
             return Measurement(value=None, read=False, doubts=tuple(searches.doubts), command=command, in_index=True)
         controls = [c for n, e in bench.controls.items() for c in searches.control("present", n, e.present, e.at_least)]

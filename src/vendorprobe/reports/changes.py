@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from vendorprobe.drift.changes import Kind, RowChange
+from vendorprobe.drift.changes import Kind, RowChange, word_difference
 from vendorprobe.drift.history import Observation
 from vendorprobe.measurement import Hit
 from vendorprobe.reports import wording
@@ -30,22 +30,26 @@ def state(seen: Observation) -> str:
     return f"{result.outcome}, {wording.today(result)}"
 
 
+def marked_difference(old: str, new: str) -> str:
+    return one_line(" ".join(_MARKS[side].format(text) for side, text in word_difference(old, new)))
+
+
 def headline(change: RowChange) -> str:
     result = change.subject.result
     states = [state(seen) for seen in (change.before, change.after) if seen]
     return f"{result.claim} on {result.corpus}: {' -> '.join(dict.fromkeys(states))}"
 
 
-def details(change: RowChange, *, words: bool = True) -> Iterator[str]:
+def details(change: RowChange) -> Iterator[str]:
     """One line each. They hold vendors' text, so whoever shows them escapes them."""
     if change.kind not in ("broke", "recovered", "moved", "extractor") or not (change.before and change.after):
         return
     near = change.after.result.nearest
     if change.words and near:
-        if words:
-            yield f"was: {one_line(str(getattr(change.subject.claim, 'text', '')))}"
-            yield f"now: {one_line(near.excerpt.match if near.excerpt else '')}"
-            yield "difference: " + one_line(" ".join(_MARKS[side].format(text) for side, text in change.words))
+        was, now = str(getattr(change.subject.claim, "text", "")), near.excerpt.match if near.excerpt else ""
+        yield f"was: {one_line(was)}"
+        yield f"now: {one_line(now)}"
+        yield f"difference: {marked_difference(was, now)}"
         yield f"at: {_hit(near, passage=False)}"
     else:
         if near:
