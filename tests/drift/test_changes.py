@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from vendorprobe.drift.changes import changes
+from vendorprobe.drift.changes import changes, word_difference
 from vendorprobe.drift.history import observations
 
 ABSENT = 'probe = "count"\nterms = ["decay"]\nexpect = 0\n'
@@ -81,3 +81,8 @@ def test_diff_names_the_commit_that_did_it_and_links_the_comparison(project, rep
     assert change["compare"] == f"https://example.com/acme/db/compare/{first}...{last}"
     assert [edit for edit in change["words"] if edit[0] != "same"] == [["old", "off"], ["new", "on"]]
     assert project.cli("diff", after, after).returncode == 0
+
+
+def test_punctuation_just_outside_a_quote_is_no_difference():
+    assert word_difference("a is off", '("a is on') == [("same", "a is"), ("old", "off"), ("new", "on")]
+    assert word_difference("x = None", "y = None,") == [("old", "x"), ("new", "y"), ("same", "= None")]

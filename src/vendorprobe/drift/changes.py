@@ -1,5 +1,6 @@
 """Sorts the differences between two sets of rows, and ignores those that change no finding."""
 
+import string
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -103,6 +104,10 @@ def _upgrades(old: Mapping[str, str], new: Mapping[str, str]) -> list[str]:
 
 def word_difference(old: str, new: str) -> list[Edit]:
     before, after = old.split(), new.split()
+    # A quote may stop short of the punctuation that its passage has at either end.
+    for end, strip in ((0, str.lstrip), (-1, str.rstrip)):
+        if before and after and strip(after[end], string.punctuation) == strip(before[end], string.punctuation):
+            after[end] = before[end] if len(after[end]) > len(before[end]) else after[end]
     edits: list[Edit] = []
     for tag, a, b, c, d in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
         if tag == "equal":

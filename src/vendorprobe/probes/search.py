@@ -121,7 +121,7 @@ class SearchClaim(Probe):
             for term, each in found.items()
             for item in (each.items if each else ())
         ]
-        notes = [f"Files in GitHub's index for: {'; '.join(map(searches.query, found))}."]
+        notes = [f"Files in GitHub's index for: {'; '.join(map(searches.reader.query, found))}."]
         notes += ["A file with several of the terms counts once for each."] * (sum(map(bool, by_term.values())) > 1)
         notes += ["GitHub ignores punctuation in a term."] * any(map(_IGNORED.search, self.terms))
         return Measurement(
