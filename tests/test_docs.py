@@ -38,3 +38,9 @@ def test_links_between_pages_lead_somewhere():
             headings = re.findall(r"^#+ (.*)", PAGES.get(file, ""), re.M)
             slugs = {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
             assert not anchor or anchor in slugs, f"{page.name}: {target}#{anchor}"
+
+
+def test_the_structure_recipes_hold_for_their_sample(project):
+    page = shipped.ROOT / "docs/code.md"
+    project.write({"engine/graph.py": re.search(r"```python\n(.*?)```", PAGES[page], re.S)[1]})
+    assert [row.outcome for row in project.run(examples(page)[0]).results] == ["holds"] * 6
