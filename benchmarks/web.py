@@ -38,7 +38,7 @@ def main() -> bool:
         [
             report("500 pages, against the loop", small.seconds / baseline.seconds, 0.25),
             report("500 pages, memory", small.megabytes, 400, "MB"),
-            report("ten times the pages, time", large.seconds / small.seconds, 10.5),
+            report("ten times the pages, time", large.seconds / small.seconds, 10),
             report("ten times the pages, memory", large.megabytes / small.megabytes, 2),
         ]
     )

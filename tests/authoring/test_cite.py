@@ -48,11 +48,12 @@ def test_an_article_is_read_from_the_web_and_a_failure_is_no_empty_article(web):
     [
         ("“off by default”".encode("cp1252"), "not UTF-8"),
         (b"PK\3\4\0\0 a word processor's file", "not HTML, text or PDF"),
+        (b"\n", "is empty"),
         (b"x" * (limits.ARTICLE_BYTES + 1), "larger than"),
         (b'"a b" ' * (limits.QUOTATIONS + 1), "more than 2,000 quotations"),
         (b"<html>" + b"<div>" * 20_000, "nests more than"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_an_article_that_cannot_be_read_is_refused_with_the_cause(project, content, cause):
     project.write({"post": content})

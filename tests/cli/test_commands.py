@@ -37,3 +37,10 @@ def test_clearing_the_cache_removes_its_own_parts_and_changes_no_result(project,
     assert not any(json.loads(project.cli("cache", "--clear", "--json").stdout)["bytes"].values())
     assert [file.name for file in (tmp_path / "cache").iterdir()] == ["mine"]
     assert project.run().results == (before,)
+
+
+def test_an_ascii_terminal_gets_escapes_and_no_crash(project):
+    project.check('probe = "quote"\ntext = "café"', {"a.md": "Un café."})
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert "caf\\xe9" in project.cli("explain", project.last_run, "it", env=ascii_only).stdout
+    assert [project.cli(name, env=ascii_only).returncode for name in ("run", "check", "site")] == [0, 0, 0]

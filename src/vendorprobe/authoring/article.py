@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import cast
 from urllib.parse import urlsplit
@@ -31,7 +32,7 @@ _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\n[\w-]+ *[:=].*?\n\1\n", re.S)
 def read_article(article: str, timeout: float) -> list[Quotation]:
     try:
         reply = _fetch(article, timeout) if re.match(r"https?://", article) else _open(article)
-        found = [each for paragraph in _paragraphs(reply) for each in quotations(paragraph)]
+        found = list(islice(chain.from_iterable(map(quotations, _paragraphs(reply))), limits.QUOTATIONS + 1))
     except Unavailable as error:
         raise VendorprobeError(f"{article} can't be read ({error.reason}). {error.advice}") from None
     if len(found) > limits.QUOTATIONS:
@@ -57,6 +58,8 @@ def _open(name: str) -> Exchange:
         raise VendorprobeError(f"{name}: {error.strerror}. Name a Markdown, HTML or text file, or a URL.") from None
     if len(body) > limits.ARTICLE_BYTES:
         raise VendorprobeError(f"{name} is larger than {limits.ARTICLE_BYTES // limits.MIB} MiB. Check it in parts.")
+    if not body.strip():
+        raise VendorprobeError(f"{name} is empty.")
     return Exchange(name, {}, 200, {"content-type": _TYPES.get(Path(name).suffix.lower(), "")}, body)
 
 

@@ -1,6 +1,7 @@
 """The command line: one thin module per command, imported only when that command is called."""
 
 import gc
+import io
 import signal
 import sys
 from collections.abc import Callable
@@ -59,6 +60,8 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Start-up makes many objects and no garbage. At the default threshold, collecting takes a tenth of a short run.
     gc.set_threshold(100_000)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # as standard error already is
     try:
         build(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="vendorprobe")
     except VendorprobeError as error:

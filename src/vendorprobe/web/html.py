@@ -81,6 +81,8 @@ class _Collector:
 
     def close(self) -> Body:
         lines = (line.strip(" \t") for line in "".join(self._parts).split("\n"))
+        # lxml holds its target in a cycle, so this would otherwise wait for the garbage collector.
+        self._parts.clear()
         is_shell = bool(re.fullmatch(r"\W*(loading\W*)?", self._shown, re.I))
         return Body("\n".join(filter(None, lines)), self._deepest, self._refresh, is_shell)
 
