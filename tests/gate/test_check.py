@@ -89,6 +89,7 @@ def test_no_run_and_only_partial_runs_are_errors(project):
     project.check(QUOTE, {"a.md": OFF}, only=["it"])
     done = project.cli("check")
     assert done.returncode == 2 and "--only" in done.stderr
+    assert "is one run" in project.cli("check", project.last_run).stderr
 
 
 def test_an_old_run_fails_max_age(project):

@@ -14,7 +14,7 @@ from vendorprobe.reports.terminal import text
 
 _TITLES: dict[Status, str] = {
     "checked": "checked by a claim",
-    "found": "found, with no claim yet",
+    "found": "found but in no claim",
     "near": "nearly found",
     "nowhere": "found nowhere",
     "unsearched": "not found in what could be read",
@@ -78,6 +78,6 @@ def _claims(found: Citations, audit: Audit) -> dict[Citation, str]:
     first = {each.text: each for each in reversed(found.citations) if each.status == "found"}
     for each in reversed(first.values()):
         taken.add(name := fresh_id(each.text or "", taken))
-        keys = {"says": f"It says “{each.text}”.", "probe": "quote", "corpus": each.corpus, "text": each.text}
+        keys = {"says": f"It says “{each.text}”", "probe": "quote", "corpus": each.corpus, "text": each.text}
         claims[each] = toml_tables({"claims": {name: keys}})
     return claims

@@ -107,6 +107,8 @@ class History:
     """Runs made with --only, --shard or --as-of are no part of it."""
 
     def __init__(self, reports: Path) -> None:
+        if (reports / RECORD).exists():
+            raise RecordError(f"{reports} is one run. Name the folder that holds it, {reports.parent}.")
         found = [
             f for f in reports.glob("[!.]*") if (f / RECORD).exists() or re.match(r"\d{4}-\d\d-\d\dT\d{6}", f.name)
         ]

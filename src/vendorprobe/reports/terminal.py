@@ -35,6 +35,8 @@ def summary(run: RunView, width: int) -> Iterator[RenderableType]:
         yield from _matrix(run, width)
     counts = (Text(f"{count} {outcome}", STYLES[outcome]) for outcome, count in run.tally.items())
     yield Text.assemble(wording.plural(len(run.rows), "row"), ": " * bool(run.rows), Text(", ").join(counts))
+    if "skipped" in run.tally:
+        yield Text("The skipped rows run the vendors' engines. Pass --experiments to check them.", "dim")
     failures = [
         f"{row.result.claim} on {row.result.corpus}{' (known)' * row.is_known}: {row.today}, expected {row.expected}"
         for row in sorted(run.failures, key=lambda row: row.is_known)
