@@ -92,8 +92,8 @@ class Web(ThreadingHTTPServer):
         return f'kind = "site"\nurl = "{self.url}{path}"\n'
 
     def serve_python_docs(self, count=None):
-        """That many pages, repeating the documentation under new paths if it has fewer."""
-        files = sorted(PYTHON_DOCS.rglob("*.html"))
+        """That many pages, as copies of the first 500 under new paths. By default, the whole documentation."""
+        files = sorted(PYTHON_DOCS.rglob("*.html"))[: count and 500]
         paths = {}
         for index in range(count or len(files)):
             file = files[index % len(files)]

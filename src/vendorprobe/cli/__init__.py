@@ -55,15 +55,24 @@ def build(first_argument: str | None = None) -> typer.Typer:
     return app
 
 
+def _start() -> typer.Typer:
+    """Start-up makes many objects and no garbage, and collecting them would take a tenth of a short run."""
+    gc.disable()
+    app = build(sys.argv[1] if len(sys.argv) > 1 else None)
+    gc.freeze()
+    # Much higher, and a site's pages would pile up in the cycles that their parsers leave.
+    gc.set_threshold(5_000)
+    gc.enable()
+    return app
+
+
 def main() -> None:
     # A CI runner's cancellation cleans up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    # Start-up makes many objects and no garbage. At the default threshold, collecting takes a tenth of a short run.
-    gc.set_threshold(100_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # as standard error already is
     try:
-        build(sys.argv[1] if len(sys.argv) > 1 else None)(prog_name="vendorprobe")
+        _start()(prog_name="vendorprobe")
     except VendorprobeError as error:
         from vendorprobe.reports.text import for_terminal
 

@@ -1,5 +1,6 @@
 """`vendorprobe site`."""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -33,6 +34,8 @@ def site(
 
 def publish(reports: Path, out: Path, templates: Path | None = None, url: str = "") -> Path:
     """Returns the front page."""
+    # A long history is millions of objects with no cycle among them. Looking for one would double the time.
+    gc.set_threshold(1_000_000)
     history = History(reports)
     build_site(history, out, overrides=templates, url=url)
     output.warn(f"Passed over {why}" for why in history.damaged.values())

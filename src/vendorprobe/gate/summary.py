@@ -12,7 +12,7 @@ _VERDICTS = {0: "Passes", 1: "Fails", 3: "Inconclusive"}
 def verdict(decision: Decision) -> str:
     counts = ", ".join(f"{count} {outcome}" for outcome, count in decision.run.tally.items())
     known = f" ({len(decision.known)} known)" * bool(decision.known)
-    return f"{_VERDICTS[decision.exit_code]}: run {decision.run.record.id}, {counts}{known}."
+    return f"{_VERDICTS[decision.exit_code]}: run {decision.run.record.id}, {counts or 'no rows'}{known}."
 
 
 def failure(decision: Decision, seen: Observation) -> list[str]:
