@@ -11,9 +11,11 @@ import tarfile
 import time
 import zipfile
 
+import pypdf
 import pytest
 
 from tests.support.project import COMMAND
+from tests.support.web import Reply, html, redirect, sitemap
 from vendorprobe import limits, read_record
 from vendorprobe.corpora.archive import PackageReader, tar_members
 from vendorprobe.errors import Unavailable
@@ -63,6 +65,51 @@ def test_an_audit_past_a_limit_is_refused(project, keys, cause):
     project.claim(keys)
     done = capped(project, "run")
     assert (done.returncode, cause in done.stderr, "Traceback" in done.stderr) == (2, True, False)
+
+
+def test_an_audit_of_too_many_files_is_refused(project):
+    project.write({f"parts/{number}.toml": "" for number in range(limits.AUDIT_FILES)})
+    project.audit('include = ["parts/*.toml"]')
+    assert "more than 2,000 files" in capped(project, "run").stderr
+
+
+def long_pdf():
+    writer, stream = pypdf.PdfWriter(), io.BytesIO()
+    for _ in range(limits.PDF_PAGES + 1):
+        writer.add_blank_page(10, 10)
+    writer.write(stream)
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("reply", "reason"),
+    [
+        (lambda request: redirect(f"{request.path}x"), "error"),
+        (lambda _: html("<div>" * 20_000 + "memory"), "too-large"),
+        (lambda _: Reply(long_pdf(), type="application/pdf"), "too-large"),
+        (lambda _: Reply(gzip.compress(bytes(limits.MIB)) * 4096, headers={"Content-Encoding": "gzip"}), "too-large"),
+    ],
+    ids=["redirects", "nesting", "pdf", "expansion"],
+)
+def test_a_page_past_a_limit_is_inconclusive(project, web, reply, reason):
+    web.pages["/docs/page"] = reply
+    web.pages |= {"/docs/page" + "x" * hops: reply for hops in range(1, 50)}
+    result = row(project, web.page())
+    assert (result["outcome"], result["reason"]) == ("inconclusive", reason)
+
+
+def test_endless_sitemaps_end_at_the_limit(project, web):
+    web.pages["/sitemap.xml"] = sitemap([f"{web.url}/pages.xml", f"{web.url}/0.xml"], "sitemap")
+    web.pages |= {"/pages.xml": sitemap([f"{web.url}/a"]), "/a": html("memory")}
+    web.pages |= {f"/{n}.xml": sitemap([f"{web.url}/{n + 1}.xml"], "sitemap") for n in range(2 * limits.SITE_LISTINGS)}
+    assert row(project, web.site())["reason"] == "too-large"
+    assert len(web.requests) < limits.SITE_LISTINGS + 10
+
+
+def test_source_past_the_limit_is_not_parsed(project):
+    project.write({"docs/a.py": "memory = 1\n", "docs/big.py": "f()\n" * (limits.PARSED_BYTES // 3)})
+    project.claim('probe = "structure"\nlanguage = "python"\npattern = "f()"\nexpect = 0')
+    assert json.loads(capped(project, "run", "--json").stdout)["results"][0]["outcome"] == "inconclusive"
 
 
 def test_a_document_past_the_limit_is_not_read(project):

@@ -129,3 +129,13 @@ def test_annotations_are_escaped_and_capped(project, monkeypatch):
     assert len(commands) == 10
     assert commands[0].startswith("::error file=audit.toml,line=5,title=c0::So.%0A")
     assert commands[0].count("::error") == 1 and "100%25" in commands[0]
+
+
+def test_a_run_that_lost_its_record_is_damaged_unless_only_its_ignored_evidence_is_left(project):
+    project.check(QUOTE, {"a.md": OFF})
+    project.run()
+    codes = []
+    for name in ("run.json", "report.md"):
+        (project.last_run / name).unlink()
+        codes.append(project.cli("check").returncode)
+    assert codes == [2, 0]

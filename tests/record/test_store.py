@@ -36,11 +36,18 @@ def test_runs_at_once_do_not_collide(project, repository):
     assert [read_record(run).results[0].value for run in project.reports.iterdir()] == [1, 1, 1]
 
 
+def hear_interrupts():
+    """A shell starts its background jobs deaf to them."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_an_interrupted_run_leaves_no_run(project, how):
     with socket.create_server(("127.0.0.1", 0)) as server:
         project.claim(COUNT, f'kind = "git"\nurl = "http://127.0.0.1:{server.getsockname()[1]}/a/b"')
-        process = subprocess.Popen([*COMMAND, "run"], cwd=project.root, stderr=subprocess.PIPE)
+        process = subprocess.Popen(
+            [*COMMAND, "run"], cwd=project.root, stderr=subprocess.PIPE, preexec_fn=hear_interrupts
+        )
         server.settimeout(60)
         with server.accept()[0]:
             process.send_signal(how)

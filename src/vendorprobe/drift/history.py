@@ -14,7 +14,7 @@ from vendorprobe.audit.model import Claim, Corpus
 from vendorprobe.errors import RecordError
 from vendorprobe.judge.result import Outcome, Result
 from vendorprobe.record.model import FORMAT, CorpusRecord, Options, Record
-from vendorprobe.record.store import RECORD, read_record
+from vendorprobe.record.store import EVIDENCE, RECORD, read_record
 
 Key = tuple[str, str]
 
@@ -103,16 +103,20 @@ class Outline(TypedDict):
     results: list[RowOutline]
 
 
+def _is_run(folder: Path) -> bool:
+    """Even a damaged one. Evidence alone is what git leaves behind when it removes a run."""
+    is_dated = folder.is_dir() and re.match(r"\d{4}-\d\d-\d\dT\d{6}", folder.name)
+    return (folder / RECORD).exists() or bool(is_dated and list(folder.glob("*")) != [folder / EVIDENCE])
+
+
 class History:
     """Runs made with --only, --shard or --as-of are no part of it."""
 
     def __init__(self, reports: Path) -> None:
         if (reports / RECORD).exists():
             raise RecordError(f"{reports} is one run. Name the folder that holds it, {reports.parent}.")
-        found = [
-            f for f in reports.glob("[!.]*") if (f / RECORD).exists() or re.match(r"\d{4}-\d\d-\d\dT\d{6}", f.name)
-        ]
-        self.older = sorted((folder for folder in found if folder.is_dir()), reverse=True)
+        self.older = sorted(filter(_is_run, reports.glob("[!.]*")), reverse=True)
+        found = bool(self.older)
         # Why each older record that was met has been passed over.
         self.damaged: dict[str, str] = {}
         while self.older:
