@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from vendorprobe.measurement import Hit
+from vendorprobe.measurement import Change, Hit
 from vendorprobe.reports import wording
 from vendorprobe.reports.terminal import STYLES, text
 from vendorprobe.reports.text import for_terminal
@@ -17,6 +17,7 @@ def explanation(rows: Sequence[Row]) -> Iterator[Text]:
     facts = {
         "quote": first.quotation,
         "terms": first.key("terms"),
+        "fields": first.key("fields"),
         "paths": first.key("paths"),
         "expected": first.expected,
         "source": first.source and first.source.title,
@@ -46,10 +47,7 @@ def _row(row: Row) -> Iterator[Text]:
         ("pin", row.read.pin),
         *(("note", note) for note in (row.corpus.note, *row.read.notes, *result.notes)),
         *(("control", f"{c.kind} {'passed' if c.passed else 'FAILED'}. {c.detail}") for c in result.controls),
-        *(
-            (f"{c.target} change", f"{c.store} {c.key} {c.field or ''}: {c.before or 'none'} -> {c.after or 'none'}")
-            for c in result.changes
-        ),
+        *((change.target, _change(change)) for change in result.changes),
     ]
     yield from (_fact(label, fact) for label, fact in facts if fact)
     for label, hits in (("hit", result.hits), ("set aside", result.set_aside), ("instead", [result.nearest])):
@@ -58,6 +56,11 @@ def _row(row: Row) -> Iterator[Text]:
     if commands := [command for command in (row.read.command, result.command) if command]:
         yield Text("  repeat it:", "dim")
         yield from (Text("    " + for_terminal(command).replace("\n", " ")) for command in commands)
+
+
+def _change(change: Change) -> str:
+    values = f": {change.before or 'none'} -> {change.after or 'none'}" if change.before or change.after else ""
+    return ", ".join(filter(None, (change.store, change.key, change.field))) + values
 
 
 def hit_in_context(label: str, hit: Hit) -> Iterator[Text]:
