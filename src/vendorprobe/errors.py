@@ -66,6 +66,11 @@ class Unavailable(Exception):
         self.advice = advice
 
 
+def unreachable(host: str) -> Unavailable:
+    """The same words whichever client failed, so that a host is one line in a report."""
+    return Unavailable("unreachable", f"Could not reach {host}. Check the network and run again.")
+
+
 class Altered(Exception):
     pass
 

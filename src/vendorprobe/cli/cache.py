@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 from rich.filesize import decimal
 
+from vendorprobe import cache as stored
 from vendorprobe.cli import output
 from vendorprobe.cli.options import Json
-from vendorprobe.corpora import cache as stored
 
 
 def cache(

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from vendorprobe.corpora.session import Session
-from vendorprobe.errors import Unavailable
+from vendorprobe.errors import Unavailable, unreachable
 
 # On top of --timeout, for a client to start and to report its own time-out.
 _GRACE_SECONDS = 5
@@ -46,10 +46,6 @@ class Reply:
             raise Unavailable("blocked", f"Access to {host} was refused. Check the client's credentials.")
         if _NETWORK_FAULT.search(said):
             raise unreachable(host)
-
-
-def unreachable(host: str) -> Unavailable:
-    return Unavailable("unreachable", f"Could not reach {host}. Check the network and run again.")
 
 
 def call(

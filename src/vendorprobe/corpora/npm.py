@@ -12,7 +12,7 @@ from vendorprobe.corpora import client
 from vendorprobe.corpora.archive import PackageReader, fetch_package, pinned_version, tar_members
 from vendorprobe.corpora.interface import Checkout, CorpusKind
 from vendorprobe.corpora.session import Pin, Session
-from vendorprobe.errors import Unavailable
+from vendorprobe.errors import Unavailable, unreachable
 
 _HOST = "the npm registry"
 _STABLE = re.compile(r"\d+\.\d+\.\d+")
@@ -81,7 +81,7 @@ class NpmCorpus(CorpusKind):
         reply = client.call(["npm", *args, *options], session, _HOST)
         # When the registry is down npm answers from its cache, and "latest" may be long out of date.
         if reply.ok and args[0] == "view" and "(cache stale)" in reply.stderr:
-            raise client.unreachable(_HOST)
+            raise unreachable(_HOST)
         if reply.ok:
             return reply.stdout
         code = re.search(r"^npm (?:error|ERR!) code (\w+)", reply.stderr, re.M)

@@ -13,7 +13,7 @@ from vendorprobe.corpora import client
 from vendorprobe.corpora.archive import PackageReader, fetch_package, pinned_version, zip_members
 from vendorprobe.corpora.interface import Checkout, CorpusKind
 from vendorprobe.corpora.session import Pin, Session
-from vendorprobe.errors import Unavailable
+from vendorprobe.errors import Unavailable, unreachable
 
 _HOST = "the Python package index"
 # pip takes a requirement with one of these endings for a file, and builds it.
@@ -99,5 +99,5 @@ def _pip(session: Session, *args: str) -> client.Reply:
     if faults or not reply.ok:
         client.Reply(False, "", "\n".join(faults) + ("" if reply.ok else reply.stderr)).raise_for_host(_HOST)
     if faults:
-        raise client.unreachable(_HOST)
+        raise unreachable(_HOST)
     return client.Reply(reply.ok, "".join(re.findall(r'^\{"name".*', reply.stdout, re.M)), reply.stderr)

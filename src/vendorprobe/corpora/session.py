@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 
 from vendorprobe import __version__, limits
 from vendorprobe.audit.model import Audit, Corpus
-from vendorprobe.corpora.cache import cache_folder
+from vendorprobe.cache import cache_folder
 from vendorprobe.errors import Cancelled, Unavailable
 
 T = TypeVar("T")

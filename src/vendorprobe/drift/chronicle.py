@@ -15,7 +15,7 @@ from pydantic_core import from_json
 from vendorprobe import limits
 from vendorprobe.audit.model import Claim, Corpus
 from vendorprobe.drift.changes import Kind, RowChange, kind_of
-from vendorprobe.drift.history import History, Key, Observation, State
+from vendorprobe.drift.history import History, Key, Observation, State, content_pin, place_of
 from vendorprobe.errors import RecordError
 from vendorprobe.judge.result import Outcome, Result
 from vendorprobe.record.model import FORMAT, CorpusRecord, Options
@@ -120,8 +120,7 @@ def _sightings(record: dict[str, Any], run: tuple[str, datetime.datetime]) -> di
     corpora = {}
     for name, read in record["corpora"].items():
         corpus = audit["corpora"][name]
-        place = {key: value for key, value in corpus.items() if key not in ("note", "vendor")}
-        corpora[name] = corpus, read, place, None if corpus["kind"] == "github" else read["pin"]
+        corpora[name] = corpus, read, place_of(corpus), content_pin(corpus["kind"], read["pin"])
     seen = {}
     for result in record["results"]:
         claim, name = key = result["claim"], result["corpus"]

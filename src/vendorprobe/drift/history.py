@@ -1,7 +1,7 @@
 """The whole runs in a reports folder, and each row's last conclusive result."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -27,7 +27,6 @@ class State(NamedTuple):
     outcome: Outcome
     exact: bool
     value: object
-    # None where the pin is only a date, and says nothing of the content.
     pin: str | None
     versions: dict[str, str]
 
@@ -55,7 +54,7 @@ class Observation:
 
     @property
     def state(self) -> State:
-        result, pin = self.result, None if self.corpus.kind == "github" else self.read.pin
+        result, pin = self.result, content_pin(self.corpus.kind, self.read.pin)
         return State(self.definition, result.outcome, result.exact, result.value, pin, self.versions)
 
 
@@ -63,9 +62,19 @@ def is_conclusive(outcome: Outcome, exact: bool) -> bool:
     return outcome in ("holds", "fails") or (outcome == "measured" and exact)
 
 
+def content_pin(kind: str, pin: str | None) -> str | None:
+    """None where the pin is only a date, and says nothing of the content."""
+    return None if kind == "github" else pin
+
+
+def place_of(corpus: Mapping[str, object]) -> dict[str, object]:
+    """Those of a corpus's keys that say what it points at."""
+    return {key: value for key, value in corpus.items() if key not in ("note", "vendor")}
+
+
 def observations(record: Record) -> dict[Key, Observation]:
     audit, date = record.audit, record.started.date().isoformat()
-    places = {n: c.model_dump_json(exclude_defaults=True, exclude={"note", "vendor"}) for n, c in audit.corpora.items()}
+    places = {n: place_of(c.model_dump(mode="json", exclude_defaults=True)) for n, c in audit.corpora.items()}
     return {
         result.key: Observation(
             record.id,

@@ -5,11 +5,12 @@ import hashlib
 import io
 import pickle
 import sysconfig
-import tempfile
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
+
+from vendorprobe.cache import store
 
 # The least recently saved are dropped past these.
 _SHELVES = 400
@@ -61,11 +62,7 @@ class Memory:
         self._saved = self._size()
         recent = list(self._shelves.items())[-_SHELVES:]
         content = pickle.dumps({key: shelf for key, shelf in recent if len(shelf) <= _FINDINGS_PER_SHELF})
-        with contextlib.suppress(OSError):  # a cache that can't be written only costs time
-            self._file.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.NamedTemporaryFile(dir=self._file.parent, delete=False) as stream:
-                stream.write(hashlib.sha256(_edition() + content).digest() + content)
-            Path(stream.name).replace(self._file)
+        store(self._file, hashlib.sha256(_edition() + content).digest() + content)
 
     def _size(self) -> int:
         return sum(map(len, self._shelves.values()))

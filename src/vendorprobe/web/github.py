@@ -8,7 +8,7 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from vendorprobe.errors import Unavailable
+from vendorprobe.errors import Unavailable, unreachable
 from vendorprobe.web.exchange import Exchange, host_of, kept, rate_limited
 
 if TYPE_CHECKING:
@@ -119,8 +119,7 @@ class Api:
             self._checkpoint(0)
         if future.done() and (reply := future.result()):
             return reply
-        host = host_of(api_url())
-        self._dead = Unavailable("unreachable", f"Could not reach {host}. Check the network and run again.")
+        self._dead = unreachable(host_of(api_url()))
         raise self._dead
 
 

@@ -20,7 +20,7 @@ from typing import Any, Self
 
 import httpx
 
-from vendorprobe.errors import Unavailable
+from vendorprobe.errors import unreachable
 from vendorprobe.web import addresses
 from vendorprobe.web.exchange import Exchange, host_of, kept, rate_limited
 from vendorprobe.web.validators import Validators, conditions
@@ -110,12 +110,11 @@ class Live:
     async def _politely(self, request: Request, headers: dict[str, str]) -> Exchange:
         name = host_of(request.url)
         host = self._hosts[name]
-        unreachable = Unavailable("unreachable", f"Could not reach {name}. Check the network and run again.")
         async with host.slots:
             deadline = time.monotonic() + self._timeout
             for attempt in range(1, _ATTEMPTS + 1):
                 if host.is_dead:
-                    raise unreachable
+                    raise unreachable(name)
                 if request.asker in host.turned_away:
                     raise rate_limited(name)
                 await asyncio.sleep(min(host.not_before, deadline) - time.monotonic())
@@ -150,7 +149,7 @@ class Live:
                     host.not_before = max(host.not_before, time.monotonic() + pause)
                     self._say(f"Waiting {pause:.0f} s, as {name} asks")
                 await asyncio.sleep(pause)
-        raise unreachable
+        raise unreachable(name)
 
     async def _once(self, request: Request, headers: dict[str, str], deadline: float) -> Exchange:
         # Not built by the client, which would add the cookies it has seen.

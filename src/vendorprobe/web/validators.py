@@ -1,11 +1,10 @@
 """Replies kept between runs for conditional requests. One is used only when the server has just said 304."""
 
-import contextlib
 import hashlib
 import json
-import tempfile
 from pathlib import Path
 
+from vendorprobe.cache import store
 from vendorprobe.web.exchange import Exchange
 
 _CONDITIONS = {"etag": "if-none-match", "last-modified": "if-modified-since"}
@@ -30,11 +29,7 @@ class Validators:
         if exchange.status != 200 or exchange.fault or exchange.is_wall or not conditions(exchange):
             return
         content = json.dumps(dict(exchange.headers)).encode() + b"\n" + exchange.body
-        with contextlib.suppress(OSError):  # a cache that can't be written only costs time
-            self._folder.mkdir(parents=True, exist_ok=True)
-            with tempfile.NamedTemporaryFile(dir=self._folder, delete=False) as stream:
-                stream.write(hashlib.sha256(content).hexdigest().encode() + b"\n" + content)
-            Path(stream.name).replace(self._file(exchange.url))
+        store(self._file(exchange.url), hashlib.sha256(content).hexdigest().encode() + b"\n" + content)
 
     def _file(self, url: str) -> Path:
         return self._folder / hashlib.sha256(f"{self._variant} {url}".encode()).hexdigest()

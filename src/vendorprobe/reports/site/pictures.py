@@ -81,10 +81,10 @@ def reach(run: RunView, vendor: VendorView) -> dict[str, Reach]:
         holes = any(seen and seen.unread for seen in (read.coverage, *(result.coverage for result in results[name])))
         if run.audit.corpora[name].kind == "unreadable":
             found[name] = "closed"
+        elif not any(gave):
+            found[name] = "not reached"
         else:
-            found[name] = (
-                "not reached" if not any(gave) else "partly" if holes or doubted or not all(gave) else "searched"
-            )
+            found[name] = "partly" if holes or doubted or not all(gave) else "searched"
     return found
 
 

@@ -1,7 +1,9 @@
 """The cache's folder and its parts. Deleting any of them never changes a result."""
 
+import contextlib
 import os
 import shutil
+import tempfile
 from pathlib import Path
 
 from vendorprobe.errors import VendorprobeError
@@ -15,6 +17,15 @@ def cache_folder() -> Path:
     import platformdirs
 
     return platformdirs.user_cache_path("vendorprobe")
+
+
+def store(file: Path, content: bytes) -> None:
+    """Whole or not at all. A cache that can't be written only costs time, so that is no error."""
+    with contextlib.suppress(OSError):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=file.parent, delete=False) as stream:
+            stream.write(content)
+        Path(stream.name).replace(file)
 
 
 def sizes(folder: Path) -> dict[str, int]:
