@@ -5,7 +5,7 @@ import json
 import random
 from pathlib import Path
 
-from vendorprobe.record.store import RECORD, run_id
+from vendorprobe.runs.record.store import RECORD, run_id
 
 
 def write_weeks(run: Path, out: Path, weeks: int) -> None:

@@ -17,7 +17,7 @@ import pytest
 from tests.support.project import COMMAND
 from tests.support.web import Reply, html, redirect, sitemap
 from vendorprobe import limits, read_record
-from vendorprobe.corpora.archive import PackageReader, tar_members
+from vendorprobe.corpora.packages.archive import PackageReader, tar_members
 from vendorprobe.errors import Unavailable
 
 ZERO = 'probe = "count"\nterms = ["hebbian"]\nexpect = 0\n'

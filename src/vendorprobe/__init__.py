@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from vendorprobe.audit.model import Audit
     from vendorprobe.errors import AuditError, RecordError, VendorprobeError
-    from vendorprobe.record.model import Record
-    from vendorprobe.record.store import read_record
-    from vendorprobe.runner.kinds import load_audit
-    from vendorprobe.runner.run import run_audit
+    from vendorprobe.runs.load import load_audit
+    from vendorprobe.runs.record.model import Record
+    from vendorprobe.runs.record.store import read_record
+    from vendorprobe.runs.run import run_audit
 
 __all__ = ["Audit", "AuditError", "Record", "RecordError", "VendorprobeError", "load_audit", "read_record", "run_audit"]
 __version__ = "0.1.0"
@@ -18,12 +18,12 @@ __version__ = "0.1.0"
 _HOMES = {
     "Audit": "audit.model",
     "AuditError": "errors",
-    "Record": "record.model",
+    "Record": "runs.record.model",
     "RecordError": "errors",
     "VendorprobeError": "errors",
-    "load_audit": "runner.kinds",
-    "read_record": "record.store",
-    "run_audit": "runner.run",
+    "load_audit": "runs.load",
+    "read_record": "runs.record.store",
+    "run_audit": "runs.run",
 }
 
 

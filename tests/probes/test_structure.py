@@ -2,8 +2,8 @@ import pytest
 
 from tests.support.project import verdict
 from vendorprobe import AuditError
-from vendorprobe.scan.languages import SUFFIXES
-from vendorprobe.scan.syntax import TreeMatcher, rule_problem
+from vendorprobe.probes.structure.languages import SUFFIXES
+from vendorprobe.probes.structure.syntax import TreeMatcher, rule_problem
 
 STORE = """
 class Store(Base):

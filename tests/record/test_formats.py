@@ -5,7 +5,7 @@ import pytest
 
 from vendorprobe import read_record
 from vendorprobe.reports.markdown import render_report
-from vendorprobe.runner.kinds import revive
+from vendorprobe.runs.load import revive
 
 # Real runs, never edited.
 RELEASED = sorted(Path(__file__).parent.glob("format-*/*/run.json"))

@@ -42,7 +42,7 @@ def test_its_runs_verify(stored):
 
 def test_its_runs_differ_as_they_did(stored):
     changes = json.loads(stored.cli("diff", *runs(stored), "--json").stdout)["changes"]
-    assert [change["kind"] for change in changes] == ["broke"] + ["unchecked"] * 4
+    assert [change["kind"] for change in changes] == ["broke"] + ["unchecked"] * 5
     assert changes[0]["commit"].endswith("Turn decay on")
     assert stored.cli("check").returncode == 1
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from vendorprobe.reports.text import for_markdown
+from vendorprobe.reports.escaping import for_markdown
 
 markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 AUDIT = """

@@ -1,1 +1,1 @@
-"""The audit file: its model, and a loader that reports every problem with its place."""
+"""Stage 1: the audit file's model, and a loader that reports every problem with its place."""

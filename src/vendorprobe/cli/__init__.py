@@ -16,19 +16,19 @@ from vendorprobe.errors import VendorprobeError
 COMMANDS: Registry[Callable[..., None]] = Registry(
     __name__,
     {
-        "run": "run:run",
-        "verify": "verify:verify",
-        "explain": "explain:explain",
-        "check": "check:check",
-        "diff": "diff:diff",
-        "merge": "merge:merge",
-        "site": "site:site",
-        "init": "init:init",
-        "grep": "grep:grep",
-        "cite": "cite:cite",
-        "lint": "lint:lint",
-        "schema": "schema:schema",
-        "cache": "cache:cache",
+        "run": "commands.run:run",
+        "verify": "commands.verify:verify",
+        "explain": "commands.explain:explain",
+        "check": "commands.check:check",
+        "diff": "commands.diff:diff",
+        "merge": "commands.merge:merge",
+        "site": "commands.site:site",
+        "init": "commands.init:init",
+        "grep": "commands.grep:grep",
+        "cite": "commands.cite:cite",
+        "lint": "commands.lint:lint",
+        "schema": "commands.schema:schema",
+        "cache": "commands.cache:cache",
     },
 )
 
@@ -74,7 +74,7 @@ def main() -> None:
     try:
         _start()(prog_name="vendorprobe")
     except VendorprobeError as error:
-        from vendorprobe.reports.text import for_terminal
+        from vendorprobe.reports.escaping import for_terminal
 
         typer.echo(for_terminal(str(error)), err=True)
         sys.exit(2)

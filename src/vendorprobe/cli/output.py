@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from rich.console import Console, RenderableType
 from rich.text import Text
 
-from vendorprobe.reports.text import for_terminal, one_line
+from vendorprobe.reports.escaping import for_terminal, one_line
 
 
 def console(*, stderr: bool = False) -> Console:

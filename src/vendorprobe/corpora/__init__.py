@@ -6,13 +6,13 @@ from vendorprobe.corpora.interface import CorpusKind
 KINDS: Registry[type[CorpusKind]] = Registry(
     __name__,
     {
-        "git": "git:GitCorpus",
-        "pypi": "pypi:PypiCorpus",
-        "npm": "npm:NpmCorpus",
+        "git": "git.kind:GitCorpus",
+        "pypi": "packages.pypi:PypiCorpus",
+        "npm": "packages.npm:NpmCorpus",
         "folder": "folder:FolderCorpus",
-        "page": "page:PageCorpus",
-        "site": "site:SiteCorpus",
-        "github": "github:GithubCorpus",
+        "page": "web.page:PageCorpus",
+        "site": "web.site:SiteCorpus",
+        "github": "github.kind:GithubCorpus",
         "unreadable": "unreadable:UnreadableCorpus",
     },
 )

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Literal
 
 from vendorprobe.audit.fields import Text, path_patterns
+from vendorprobe.corpora.access import Pin, Session
+from vendorprobe.corpora.evidence import Doubt
 from vendorprobe.corpora.interface import Checkout, CorpusKind, Documents, Entry, Unread, View
-from vendorprobe.corpora.session import Pin, Session
 from vendorprobe.errors import Unavailable
-from vendorprobe.measurement import Doubt
 
 
 class FolderCorpus(CorpusKind):

@@ -8,9 +8,9 @@ from typing import ClassVar, Literal, NamedTuple
 from pydantic import ConfigDict
 
 from vendorprobe.audit.model import Corpus
-from vendorprobe.corpora.session import Pin, Session
+from vendorprobe.corpora.access import Pin, Session
+from vendorprobe.corpora.evidence import ControlResult, Doubt, Hit
 from vendorprobe.errors import Reason
-from vendorprobe.measurement import ControlResult, Doubt, Hit
 
 
 class Unread(NamedTuple):

@@ -3,8 +3,8 @@
 from typing import Literal
 
 from vendorprobe.audit.fields import Text
+from vendorprobe.corpora.access import Pin, Session
 from vendorprobe.corpora.interface import CorpusKind, Reader
-from vendorprobe.corpora.session import Pin, Session
 from vendorprobe.errors import Unavailable
 
 

@@ -10,12 +10,12 @@ from pydantic import AfterValidator
 from vendorprobe import limits
 from vendorprobe.audit.fields import Patterns, Text, css_selector
 from vendorprobe.audit.model import Corpus
-from vendorprobe.controls.present import OwnControl, ask_presence
+from vendorprobe.corpora.evidence import Hit, Measurement
 from vendorprobe.corpora.interface import Unread, View
-from vendorprobe.measurement import Hit, Measurement
+from vendorprobe.probes.controls.present import OwnControl, ask_presence
 from vendorprobe.probes.interface import Bench, Probe
-from vendorprobe.scan.coverage import Account, account
-from vendorprobe.scan.survey import Scope
+from vendorprobe.probes.scan.coverage import Account, account
+from vendorprobe.probes.scan.survey import Scope
 
 
 class ScopedClaim(Probe):

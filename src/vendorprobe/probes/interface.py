@@ -9,15 +9,15 @@ from pydantic import ConfigDict, model_validator
 
 from vendorprobe.audit.expect import Shape
 from vendorprobe.audit.model import Claim, Corpus
-from vendorprobe.controls.present import Pending, ask_presence
+from vendorprobe.corpora.access import Session
+from vendorprobe.corpora.evidence import Measurement
 from vendorprobe.corpora.interface import CorpusKind, Documents, Reader
-from vendorprobe.corpora.session import Session
-from vendorprobe.measurement import Measurement
-from vendorprobe.scan.survey import Survey
+from vendorprobe.probes.controls.present import Pending, ask_presence
+from vendorprobe.probes.scan.survey import Survey
 
 if TYPE_CHECKING:
-    from vendorprobe.corpora.git import GitReader
-    from vendorprobe.scan.past import Past
+    from vendorprobe.corpora.git.kind import GitReader
+    from vendorprobe.probes.history.versions import Past
 
 Evidence = Literal["observed", "source", "documented", "silent"]
 Measure = Callable[[], Measurement]
@@ -38,7 +38,7 @@ class Bench:
 
     @cached_property
     def past(self) -> "Past":
-        from vendorprobe.scan.past import Past
+        from vendorprobe.probes.history.versions import Past
 
         return Past(cast("GitReader", self.reader))
 

@@ -1,1 +1,1 @@
-"""Renderings of records: one module per format, all reading the same view. None touches a corpus."""
+"""Stage 5: renderings of records, all from one view. None touches a corpus."""

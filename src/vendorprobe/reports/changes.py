@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from vendorprobe.drift.changes import Kind, RowChange, word_difference
-from vendorprobe.drift.history import Observation
-from vendorprobe.measurement import Hit
+from vendorprobe.corpora.evidence import Hit
 from vendorprobe.reports import wording
-from vendorprobe.reports.text import one_line
+from vendorprobe.reports.escaping import one_line
+from vendorprobe.runs.drift.changes import Kind, RowChange, word_difference
+from vendorprobe.runs.drift.observation import Observation
 
 TITLES: dict[Kind, str] = {
     "broke": "Broke",

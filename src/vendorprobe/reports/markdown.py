@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from vendorprobe.measurement import Excerpt, Hit
-from vendorprobe.record.model import Record
+from vendorprobe.corpora.evidence import Excerpt, Hit
 from vendorprobe.reports import wording
+from vendorprobe.reports.escaping import for_markdown, web_link
 from vendorprobe.reports.templating import Templates
-from vendorprobe.reports.text import for_markdown, web_link
 from vendorprobe.reports.view import RunView
+from vendorprobe.runs.record.model import Record
 
 _CONTEXT = 90
 

@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Literal, NamedTuple, get_args
 
 from vendorprobe.audit.model import Answer, Claim, Corpus, Question, Source
-from vendorprobe.judge.result import Outcome, Result, Standing
-from vendorprobe.record.model import CorpusRecord, Record
 from vendorprobe.reports import wording
+from vendorprobe.runs.record.model import CorpusRecord, Record
+from vendorprobe.runs.record.result import Outcome, Result, Standing
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 import re
 
 from vendorprobe.audit.expect import Expect, Value
-from vendorprobe.judge.result import Result
-from vendorprobe.measurement import Coverage, Hit
-from vendorprobe.record.model import CorpusRecord, Options
+from vendorprobe.corpora.evidence import Coverage, Hit
+from vendorprobe.runs.record.model import CorpusRecord, Options
+from vendorprobe.runs.record.result import Result
 
 _ITEMS_SHOWN = 12
 

@@ -10,9 +10,9 @@ from markdown_it import MarkdownIt
 
 from tests.support.site import AUDIT, OFF, build, contents, record
 from vendorprobe import VendorprobeError, limits, shipped
-from vendorprobe.drift.history import History
 from vendorprobe.reports.site.build import build_site
 from vendorprobe.reports.site.names import slug
+from vendorprobe.runs.drift.observation import History
 
 ON = "Decay is on by default."
 ATOM = "{http://www.w3.org/2005/Atom}"

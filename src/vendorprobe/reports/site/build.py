@@ -7,17 +7,17 @@ from pathlib import Path
 from markupsafe import Markup
 
 from vendorprobe import limits
-from vendorprobe.drift.chronicle import Chronicle
-from vendorprobe.drift.history import History
 from vendorprobe.errors import VendorprobeError
 from vendorprobe.reports import changes, markdown
+from vendorprobe.reports.escaping import printable, web_link
 from vendorprobe.reports.site import names
 from vendorprobe.reports.site.folder import write_site
 from vendorprobe.reports.site.tables import tables
 from vendorprobe.reports.site.view import SiteView
 from vendorprobe.reports.templating import Templates
-from vendorprobe.reports.text import printable, web_link
 from vendorprobe.reports.view import RunView
+from vendorprobe.runs.drift.history import Chronicle
+from vendorprobe.runs.drift.observation import History
 
 _PAGES = ("index.html", "claims.html", "compare.html", "changes.html", "method.html", "download.html")
 _OTHERS = ("feed.xml", "badge.svg", "icon.svg", "style.css", "filter.js")

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from vendorprobe.drift.chronicle import Entry
-from vendorprobe.judge.result import Outcome, Result
 from vendorprobe.reports.view import Row, RunView, VendorView
+from vendorprobe.runs.drift.history import Entry
+from vendorprobe.runs.record.result import Outcome, Result
 
 Reach = Literal["searched", "partly", "not reached", "closed"]
 

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 
 from vendorprobe.reports import wording
-from vendorprobe.reports.text import one_line, web_link
+from vendorprobe.reports.escaping import one_line, web_link
 from vendorprobe.reports.view import Cell, Row, RunView
 
 

@@ -6,14 +6,14 @@ import uuid
 from collections import defaultdict
 from functools import cached_property
 
-from vendorprobe.drift.changes import RowChange
-from vendorprobe.drift.chronicle import Chronicle, Entry
-from vendorprobe.drift.history import Observation
-from vendorprobe.judge.result import Outcome
-from vendorprobe.measurement import Excerpt, Hit
+from vendorprobe.corpora.evidence import Excerpt, Hit
+from vendorprobe.reports.escaping import printable
 from vendorprobe.reports.site import names, pictures
-from vendorprobe.reports.text import printable
 from vendorprobe.reports.view import Cell, Row, RunView, VendorView
+from vendorprobe.runs.drift.changes import RowChange
+from vendorprobe.runs.drift.history import Chronicle, Entry
+from vendorprobe.runs.drift.observation import Observation
+from vendorprobe.runs.record.result import Outcome
 
 _FEED_ENTRIES = 50
 

@@ -1,0 +1,120 @@
+"""An article, from a file or the web, as its quotations. Marks inside code open none."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, islice
+from pathlib import Path
+from typing import cast
+from urllib.parse import urlsplit
+
+from markdown_it import MarkdownIt
+
+from vendorprobe import limits
+from vendorprobe.cli.authoring.quotations import MARKS, Paragraph, Quotation, quotations
+from vendorprobe.cli.authoring.scratch import scratch_audit, scratch_session
+from vendorprobe.corpora.http.exchange import Exchange
+from vendorprobe.corpora.web import html, text
+from vendorprobe.corpora.web.reader import WebCorpus
+from vendorprobe.errors import Unavailable, VendorprobeError
+
+_TYPES = {
+    **dict.fromkeys((".md", ".markdown", ".mdx"), "text/markdown"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "text/html"),
+}
+# Private-use characters stand in for the marks in code, and flag a block quotation.
+_HIDE = {ord(mark): 0xF0000 + index for index, mark in enumerate(MARKS)}
+_SHOW = {hidden: mark for mark, hidden in _HIDE.items()}
+_QUOTED = "\U000f0100"
+_FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\n[\w-]+ *[:=].*?\n\1\n", re.S)
+
+
+def read_article(article: str, timeout: float) -> list[Quotation]:
+    try:
+        reply = _fetch(article, timeout) if re.match(r"https?://", article) else _open(article)
+        found = list(islice(chain.from_iterable(map(quotations, _paragraphs(reply))), limits.QUOTATIONS + 1))
+    except Unavailable as error:
+        raise VendorprobeError(f"{article} can't be read ({error.reason}). {error.advice}") from None
+    if len(found) > limits.QUOTATIONS:
+        raise VendorprobeError(f"{article} has more than {limits.QUOTATIONS:,} quotations. Check it in parts.")
+    return [replace(each, text=each.text.translate(_SHOW)) for each in found]
+
+
+def _fetch(url: str, timeout: float) -> Exchange:
+    page = {"kind": "page", "url": url, "max_bytes": limits.ARTICLE_BYTES}
+    audit = scratch_audit({"corpora": {"article": page}}, Path())
+    with scratch_session(audit, None, timeout, lambda message: None) as session:
+        reply = cast(WebCorpus, audit.corpora["article"]).browser(session).follow(url).reply
+    reply.require_page()
+    return reply
+
+
+def _open(name: str) -> Exchange:
+    """As the reply that a server would give for it, so that both are read alike."""
+    try:
+        with Path(name).open("rb") as file:
+            body = file.read(limits.ARTICLE_BYTES + 1)
+    except OSError as error:
+        raise VendorprobeError(f"{name}: {error.strerror}. Name a Markdown, HTML or text file, or a URL.") from None
+    if len(body) > limits.ARTICLE_BYTES:
+        raise VendorprobeError(f"{name} is larger than {limits.ARTICLE_BYTES // limits.MIB} MiB. Check it in parts.")
+    if not body.strip():
+        raise VendorprobeError(f"{name} is empty.")
+    return Exchange(name, {}, 200, {"content-type": _TYPES.get(Path(name).suffix.lower(), "")}, body)
+
+
+def _paragraphs(reply: Exchange) -> Iterator[Paragraph]:
+    # Raises unless there is text, so that an unreadable article never passes for one with no quotations.
+    content, doubt = text.text_of(reply)
+    if doubt:
+        cause = "is a PDF with pages that give no text" if text.is_pdf(reply) else "is not UTF-8"
+        raise VendorprobeError(f"{reply.url} {cause}. Save it as UTF-8 text, Markdown or HTML.")
+    if reply.is_html:
+        return _html(text.decode(reply).content)
+    content = content.replace("\r", "\n")
+    is_markdown = "text/markdown" in (reply.media_type, _TYPES.get(Path(urlsplit(reply.url).path).suffix))
+    return _markdown(content) if is_markdown else _plain(content)
+
+
+def _plain(content: str) -> Iterator[Paragraph]:
+    line = 1
+    for block in re.split(r"(\n\s*\n)", content):
+        yield Paragraph(block, line)
+        line += block.count("\n")
+
+
+def _markdown(content: str) -> Iterator[Paragraph]:
+    content = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), content)
+    depth = 0
+    for token in MarkdownIt("commonmark").enable("table").parse(content):
+        depth += token.nesting * (token.tag == "blockquote")
+        line = token.map[0] + 1 if token.map else None
+        if token.type == "html_block":
+            yield from (replace(paragraph, line=line) for paragraph in _html(token.content))
+        elif token.type == "inline":
+            breaks = {"softbreak": "\n", "hardbreak": "\n", "html_inline": "", "image": ""}
+            parts = (
+                part.content.translate(_HIDE) if part.type == "code_inline" else breaks.get(part.type, part.content)
+                for part in token.children or ()
+            )
+            yield Paragraph("".join(parts), line, quoted=depth > 0)
+
+
+def _html(markup: str) -> Iterator[Paragraph]:
+    from bs4 import BeautifulSoup
+
+    html.body(markup)  # refuses what nests too deep
+    soup = BeautifulSoup(markup, "lxml", huge_tree=True)
+    for element in soup.select("pre, nav"):
+        element.clear()
+    for element in soup.select("br"):
+        element.replace_with(" ")
+    for element in soup.select("code, kbd, samp"):
+        element.string = element.get_text().translate(_HIDE)
+    for element in soup.select("q"):
+        element.insert(0, "“")
+        element.append("”")
+    for element in soup.select("blockquote, blockquote p"):
+        element.insert(0, _QUOTED)
+    for line in html.body(str(soup)).text.split("\n"):
+        yield Paragraph(line.lstrip(_QUOTED), quoted=line.startswith(_QUOTED))

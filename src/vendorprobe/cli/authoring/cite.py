@@ -1,0 +1,159 @@
+"""Sorts an article's quotations: checked by a claim, found in a corpus, nearly found, or found nowhere."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Literal, cast
+
+from vendorprobe.audit.model import Audit, Claim
+from vendorprobe.cli.authoring.quotations import Quotation
+from vendorprobe.corpora.access import Session
+from vendorprobe.corpora.evidence import Hit
+from vendorprobe.corpora.github.kind import GithubCorpus
+from vendorprobe.corpora.interface import CorpusKind, View
+from vendorprobe.errors import Unavailable
+from vendorprobe.probes.interface import Bench
+from vendorprobe.probes.scan.coverage import account
+from vendorprobe.probes.text.passages import NearestPassage, QuoteFinder
+from vendorprobe.probes.text.prose import normalise, without_markup
+
+# `unsearched` takes the place of `nowhere` when some corpus could not be read whole.
+Status = Literal["checked", "found", "near", "nowhere", "unsearched", "unclosed"]
+
+# Below this, out of 100, a passage is another sentence rather than a misquotation.
+_NEAR = 78
+# American style puts the article's own punctuation inside the marks.
+_TRAILING = ",.;:"
+_WORKERS = 8
+
+
+@dataclass(frozen=True)
+class Citation:
+    quotation: Quotation
+    status: Status
+    claims: tuple[str, ...] = ()
+    # The words that were found: the quotation, perhaps without its last punctuation mark.
+    text: str | None = None
+    corpus: str | None = None
+    hit: Hit | None = None
+
+
+@dataclass
+class Citations:
+    citations: list[Citation]
+    searched: list[str] = field(default_factory=list)
+    # Why a corpus was not searched, or not all of it.
+    unread: dict[str, str] = field(default_factory=dict)
+
+
+def cite_quotations(quotations: Sequence[Quotation], corpora: Sequence[str], session: Session) -> Citations:
+    """Corpora are opened only if some quotation has no claim."""
+    checked = {name: _checked_words(claim, session.audit) for name, claim in session.audit.claims.items()}
+    settled = {q: Citation(q, "checked", claims) for q in quotations if (claims := _claims_on(q, checked))}
+    settled |= {quotation: Citation(quotation, "unclosed") for quotation in quotations if quotation.unclosed}
+    result = Citations([])
+    if len(settled) < len(set(quotations)):
+        benches: dict[str, Bench] = {}
+        for look in (_find, _find_near):
+            left = [quotation for quotation in quotations if quotation not in settled]
+            settled |= _best(_everywhere(look, left, corpora, benches, session, result.unread)) if left else {}
+        result.searched = [name for name in corpora if name in benches]
+    missing: Status = "unsearched" if result.unread else "nowhere"
+    result.citations = [settled.get(quotation) or Citation(quotation, missing) for quotation in quotations]
+    return result
+
+
+def _checked_words(claim: Claim, audit: Audit) -> tuple[list[str], set[str]]:
+    """The passages of which a quotation may be a part, and the terms and queries of which it must be the whole."""
+    keys, expected = dict(claim), claim.expect.equals if claim.expect else None
+    passages = [keys["text"]] if claim.probe == "quote" else [expected] if isinstance(expected, str) else []
+    terms = list(keys.get("terms") or ())
+    owners = [corpus for name in claim.corpus if isinstance(corpus := audit.corpora[name], GithubCorpus)]
+    queries = [owner.query(term) for owner in owners for term in terms]
+    return [_bare(passage) for passage in passages], {each.lower() for each in (*terms, *queries)}
+
+
+def _claims_on(quotation: Quotation, checked: dict[str, tuple[list[str], set[str]]]) -> tuple[str, ...]:
+    words = _bare(quotation.text).rstrip(_TRAILING)
+    # "safe by default" is no part of "unsafe by default".
+    whole = re.compile(rf"(?<![A-Za-z0-9-]){re.escape(words)}(?![A-Za-z0-9])")
+    return tuple(
+        name
+        for name, (passages, terms) in checked.items()
+        if words and (words.lower() in terms or any(map(whole.search, passages)))
+    )
+
+
+def _bare(text: str) -> str:
+    return normalise(without_markup(text))
+
+
+# How good a match is, and the match.
+Scored = tuple[float, Citation]
+
+
+def _everywhere(
+    look: Callable[[Bench, Sequence[Quotation]], list[Scored]],
+    quotations: Sequence[Quotation],
+    corpora: Sequence[str],
+    benches: dict[str, Bench],
+    session: Session,
+    unread: dict[str, str],
+) -> list[Scored]:
+    def in_corpus(name: str) -> list[Scored]:
+        if name in unread and name not in benches:
+            return []
+        try:
+            corpus = cast(CorpusKind, session.audit.corpora[name])
+            bench = benches.pop(name, None) or Bench(name, corpus.open(session, None), session)
+            found = look(bench, quotations)
+            seen = account(bench.survey, bench.survey.whole)
+            seen.require_text()
+        except Unavailable as error:
+            unread[name] = error.advice
+            return []
+        benches[name] = bench
+        unread.update({name: seen.doubts[0].advice} if seen.doubts else {})
+        session.say(f"Searched {name}")
+        return found
+
+    pool = ThreadPoolExecutor(_WORKERS)
+    try:
+        return [scored for found in pool.map(in_corpus, corpora) for scored in found]
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _best(found: Iterable[Scored]) -> dict[Quotation, Citation]:
+    """Of equals, the first."""
+    return {each.quotation: each for _, each in sorted(found, key=lambda scored: -scored[0])[::-1]}
+
+
+def _find(bench: Bench, quotations: Sequence[Quotation]) -> list[Scored]:
+    survey = bench.survey
+    asked = [
+        (quotation, text, survey.ask(QuoteFinder(text), survey.whole))
+        for quotation in quotations
+        for text in dict.fromkeys(filter(None, (quotation.text, quotation.text.rstrip(_TRAILING))))
+    ]
+    survey.run()
+    found: list[Scored] = []
+    for quotation, text, findings in asked:
+        for path, quoted in findings.in_order()[:1]:
+            hit = survey.reader.hit(quoted.spots[0].hit(path), View())
+            found.append((len(text), Citation(quotation, "found", text=text, corpus=bench.name, hit=hit)))
+    return found
+
+
+def _find_near(bench: Bench, quotations: Sequence[Quotation]) -> list[Scored]:
+    survey = bench.survey
+    asked = [(quotation, survey.ask(NearestPassage(quotation.text), survey.whole)) for quotation in quotations]
+    survey.run()
+    found: list[Scored] = []
+    for quotation, findings in asked:
+        if close := [item for item in findings.in_order() if item[1].similarity >= _NEAR]:
+            path, near = max(close, key=lambda item: item[1].similarity)
+            hit = survey.reader.hit(near.spot.hit(path), View())
+            found.append((near.similarity, Citation(quotation, "near", corpus=bench.name, hit=hit)))
+    return found

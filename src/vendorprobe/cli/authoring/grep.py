@@ -1,0 +1,93 @@
+"""A count that is not yet a claim: the same probe, controls and judge, and no record."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any
+
+from vendorprobe.audit.model import Audit
+from vendorprobe.cli.authoring.scratch import scratch_audit, scratch_session
+from vendorprobe.cli.authoring.snippets import Tables, fresh_id
+from vendorprobe.cli.authoring.targets import Target
+from vendorprobe.errors import VendorprobeError
+from vendorprobe.runs.check import check_rows
+from vendorprobe.runs.record.model import CorpusRecord
+from vendorprobe.runs.record.result import Result
+
+
+@dataclass(frozen=True)
+class Grep:
+    """`keys` are the count claim's own: `terms`, and whichever options were given."""
+
+    keys: dict[str, Any]
+    # The corpora and controls to search with, as an audit's tables.
+    tables: dict[str, dict[str, Any]]
+    folder: Path
+    # The audit that already defines those tables, if one does.
+    base: Audit | None = None
+
+    def run(
+        self, mirrors: Path | None, timeout: float, say: Callable[[str], None]
+    ) -> list[tuple[Result, CorpusRecord]]:
+        claim = {"says": "Searched.", "probe": "count", "corpus": list(self.tables["corpora"]), **self.keys}
+        audit = scratch_audit({**self.tables, "claims": {"grep": claim}}, self.folder)
+        with scratch_session(audit, mirrors, timeout, say) as session:
+            checked = check_rows(session, list(audit.rows()), {}, lambda name, n, total: say(f"[{n}/{total}] {name}"))
+        return [(each.results[0], each.corpus) for each in checked.values()]
+
+    def as_claims(self, results: Sequence[Result]) -> Tables:
+        """A claim for where the terms were found and one for where they were not. Unread corpora are in neither."""
+        terms, taken = self.keys["terms"], self.base.claims if self.base else ()
+        named = " or ".join(f"“{term}”" for term in terms)
+        kinds: list[tuple[str, str, object, list[str]]] = [
+            ("has", f"There is a mention of {named}.", {"at_least": 1}, [r.corpus for r in results if r.value]),
+            ("no", f"There is no mention of {named}.", 0, [r.corpus for r in results if r.value == 0]),
+        ]
+        claims = {
+            fresh_id(f"{word} {terms[0]}", taken): {
+                "says": says,
+                "probe": "count",
+                "corpus": corpora,
+                **self.keys,
+                "expect": expect,
+            }
+            for word, says, expect, corpora in kinds
+            if corpora
+        }
+        return {**({} if self.base else self.tables), "claims": claims}
+
+
+def on_targets(keys: dict[str, Any], targets: Sequence[Target]) -> Grep:
+    corpora: dict[str, Any] = {}
+    controls = {}
+    for target in targets:
+        name = fresh_id(target.name, corpora)
+        corpora[name] = target.corpus
+        if target.control and "control" not in keys:
+            controls[f"{name}-named"] = {"corpus": name, "present": target.control}
+    return Grep(keys, {"corpora": corpora, "controls": controls}, Path())
+
+
+def on_audit(keys: dict[str, Any], audit: Audit, only: Sequence[str]) -> Grep:
+    names = searchable(audit, only)
+    corpora = {n: audit.corpora[n].model_dump(mode="json", exclude_defaults=True, exclude={"vendor"}) for n in names}
+    controls = {
+        name: {**control.model_dump(mode="json"), "corpus": shared}
+        for name, control in audit.controls.items()
+        if (shared := [corpus for corpus in control.corpus if corpus in corpora])
+    }
+    return Grep(keys, {"corpora": corpora, "controls": controls}, audit.folder, audit)
+
+
+def searchable(audit: Audit, only: Sequence[str]) -> list[str]:
+    """The corpora that have documents, narrowed by corpus or vendor id."""
+    names = [
+        name
+        for name, corpus in audit.corpora.items()
+        if "documents" in corpus.offers and corpus.kind != "unreadable"
+        if not only or any(fnmatchcase(known, pattern) for pattern in only for known in (name, corpus.vendor or name))
+    ]
+    if not names:
+        raise VendorprobeError(f"The audit has no corpus with documents{' that --only matches' * bool(only)}.")
+    return names

@@ -1,0 +1,85 @@
+"""Finds the passages that a text puts between quotation marks."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from vendorprobe.probes.text.prose import normalise
+
+# Each opening mark, and those that close it. Editors mix straight and curly, so either closes either.
+_CLOSERS = {'"': '"”', "“": '"”', "„": "“”", "«": "»", "'": "'’", "‘": "'’"}
+_SINGLE = "'‘’"
+MARKS = "\"“”„«»'‘’"
+_OMISSION = re.compile(r"\[(?:\.\.\.|…)\]|(?<!\S)(?:\.\.\.|…|\. \. \.)(?!\S)|…")
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    # Of its first line in the article, where that is known.
+    line: int | None = None
+    # A block quotation, which needs no marks.
+    quoted: bool = False
+
+    def line_at(self, position: int) -> int | None:
+        return self.line and self.line + self.text.count("\n", 0, position)
+
+
+@dataclass(frozen=True)
+class Quotation:
+    text: str
+    line: int | None
+    # A double mark that nothing closes: `text` is what follows it, and may not be a quotation at all.
+    unclosed: bool = False
+
+    @property
+    def words(self) -> int:
+        """Where a script has no spaces, two characters count as a word."""
+        return len(self.text.split()) + len(re.findall("[\u0e00-\u0e7f\u3040-\u9fff]{2}", self.text))
+
+
+def quotations(paragraph: Paragraph) -> Iterator[Quotation]:
+    """The outermost ones, in order. One with an ellipsis is given as its parts, since each must be contiguous."""
+    text = paragraph.text
+    spans = list(_spans(text))
+    if paragraph.quoted and not (spans and spans[0][0] <= 1):
+        spans = [(0, len(text), False)]
+    for start, end, unclosed in spans:
+        for part in [text[start:end]] if unclosed else _OMISSION.split(text[start:end]):
+            if words := normalise(part):
+                yield Quotation(words, paragraph.line_at(start), unclosed)
+
+
+def _spans(text: str) -> Iterator[tuple[int, int, bool]]:
+    opened: list[int] = []
+    closed: list[tuple[int, int]] = []
+    for mark in re.finditer(f"[{MARKS}]", text):
+        at = mark.start()
+        if mark[0] not in _SINGLE:
+            # A single mark that is still open here was an apostrophe, unless this mark opens a quotation inside it.
+            while opened and text[opened[-1]] in _SINGLE and not _opens(text, at):
+                opened.pop()
+        if opened and mark[0] in _CLOSERS[text[opened[-1]]] and _closes(text, at, text[opened[-1]]):
+            start = opened.pop()
+            while closed and closed[-1][0] > start:
+                closed.pop()
+            closed.append((start + 1, at))
+        elif _opens(text, at):
+            opened.append(at)
+    unclosed = [(at + 1, min(len(text), at + 60), True) for at in opened if text[at] not in _SINGLE][:1]
+    yield from sorted([*((start, end, False) for start, end in closed), *unclosed])
+
+
+def _opens(text: str, at: int) -> bool:
+    mark, before, after = text[at], text[at - 1 : at] if at else " ", text[at + 1 : at + 2] or " "
+    if mark in "“„«":
+        return True
+    starts_a_word = (before.isspace() or before in "([{—–-/:=*_>\"“'‘") and not after.isspace()
+    return starts_a_word and (mark == '"' or (mark in "'‘" and not after.isdigit()))
+
+
+def _closes(text: str, at: int, opener: str) -> bool:
+    mark, before, after = text[at], text[at - 1], text[at + 1 : at + 2]
+    if mark in "”»" or opener == "„":
+        return True
+    return not (before.isspace() and after.strip()) and not after.isalnum()

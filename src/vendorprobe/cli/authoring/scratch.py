@@ -1,0 +1,36 @@
+"""Audits made on the spot, and runs that leave no record."""
+
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from vendorprobe.audit.files import Written
+from vendorprobe.audit.load import validate
+from vendorprobe.audit.model import Audit
+from vendorprobe.corpora.access import Session
+from vendorprobe.errors import AuditError, VendorprobeError
+from vendorprobe.runs.load import REGISTERED
+
+
+def scratch_audit(tables: dict[str, Any], folder: Path) -> Audit:
+    """Validated like any audit. Its problems come from the command line, so they have no file and line."""
+    try:
+        return validate(Written(folder / "audit.toml", {"title": "Scratch", **tables}), REGISTERED)
+    except AuditError as error:
+        causes = (problem.cause.removeprefix("claims.").removeprefix("corpora.") for problem in error.problems)
+        raise VendorprobeError("\n".join(causes)) from None
+
+
+@contextmanager
+def scratch_session(
+    audit: Audit, mirrors: Path | None, timeout: float, say: Callable[[str], None]
+) -> Iterator[Session]:
+    with tempfile.TemporaryDirectory(prefix="vendorprobe-") as evidence:
+        session = Session(audit=audit, evidence=Path(evidence), mirrors=mirrors, timeout=timeout, say=say)
+        try:
+            yield session
+        finally:
+            session.cancelled.set()
+            session.close()

@@ -1,0 +1,65 @@
+"""`vendorprobe grep`."""
+
+from typing import Annotated
+
+import typer
+
+from vendorprobe import limits
+from vendorprobe.cli import output
+from vendorprobe.cli.authoring.grep import on_audit, on_targets
+from vendorprobe.cli.authoring.snippets import toml_tables
+from vendorprobe.cli.authoring.targets import parse_target
+from vendorprobe.cli.options import AuditOption, Json, Mirrors, OnlyCorpora, Timeout
+from vendorprobe.errors import VendorprobeError
+from vendorprobe.reports.terminal import grid
+from vendorprobe.runs.load import load_audit
+from vendorprobe.runs.run import find_mirrors
+
+
+def grep(
+    terms: Annotated[list[str], typer.Argument(metavar="TERM...", help="Matched as a `count` claim matches them.")],
+    audit: AuditOption = None,
+    on: Annotated[
+        list[str] | None,
+        typer.Option(metavar="URL", help="A repository, page, folder, pypi:NAME or npm:NAME to search. Repeatable."),
+    ] = None,
+    only: OnlyCorpora = None,
+    control: Annotated[
+        str | None, typer.Option(metavar="TERM", help="A term that must be found for a zero to count.")
+    ] = None,
+    paths: Annotated[
+        list[str] | None, typer.Option(metavar="PATTERN", help="Search only these paths. Repeatable.")
+    ] = None,
+    whole_word: Annotated[bool, typer.Option("--whole-word", help="Not inside longer words.")] = False,
+    case_sensitive: Annotated[bool, typer.Option("--case-sensitive", help="Tell upper case from lower.")] = False,
+    regex: Annotated[bool, typer.Option("--regex", help="The terms are regular expressions.")] = False,
+    hits: Annotated[int, typer.Option(min=0, max=limits.HITS, metavar="N", help="Hits to show per corpus.")] = 5,
+    as_claim: Annotated[bool, typer.Option("--as-claim", help="Print the TOML to paste into an audit.")] = False,
+    mirrors: Mirrors = None,
+    timeout: Timeout = limits.TIMEOUT_SECONDS,
+    json: Json = False,
+) -> None:
+    """Count terms in every corpus of an audit, or wherever --on points. Exits 3 if nothing could be read."""
+    if on and (audit or only):
+        raise VendorprobeError("--on takes the place of an audit. Leave out --audit and --only.")
+    terms, mirrors = list(dict.fromkeys(terms)), find_mirrors(mirrors)
+    given = {"paths": paths, "whole_word": whole_word, "case_sensitive": case_sensitive, "regex": regex}
+    keys = {"terms": terms, **{key: value for key, value in {**given, "control": control}.items() if value}}
+    if on:
+        search = on_targets(keys, [parse_target(target, mirrors) for target in on])
+    else:
+        search = on_audit(keys, load_audit(audit), only or ())
+    with output.progress("Searching") as say:
+        rows = search.run(mirrors, timeout, say)
+    results = [result for result, _ in rows]
+    if json:
+        output.show_json({"results": [result.model_dump(mode="json", exclude_defaults=True) for result in results]})
+    elif as_claim:
+        typer.echo(toml_tables(search.as_claims(results)), nl=False)
+        for line in grid.details(results, hits=0):
+            output.console(stderr=True).print(line)
+    else:
+        output.show([grid.grid(terms, rows)])
+        output.show(grid.details(results, hits), wrap=False)
+    if all(result.value is None for result in results):
+        raise typer.Exit(3)

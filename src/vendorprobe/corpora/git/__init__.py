@@ -1,0 +1,1 @@
+"""Git repositories, read through their objects: local, mirrored or remote."""

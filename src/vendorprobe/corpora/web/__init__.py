@@ -1,0 +1,1 @@
+"""Pages and whole sites, and the text that they show."""

@@ -1,1 +1,0 @@
-"""What changed between runs. Pure functions of records."""

@@ -1,0 +1,22 @@
+"""The `planted` control: the very matcher that gave a zero is shown text in which it must find something."""
+
+from collections.abc import Sequence
+
+from vendorprobe.corpora.evidence import ControlResult
+from vendorprobe.probes.scan.document import Document
+from vendorprobe.probes.scan.terms import Matcher, Term
+
+
+def plant_terms(matcher: Matcher, terms: Sequence[Term], specimen: str | None) -> ControlResult | None:
+    """Every term must match the specimen or, if it is a literal, each of its own spellings."""
+    if specimen is None and any(term.regex for term in terms):
+        return None
+    missed = [
+        term.text
+        for term in terms
+        for text in (term.specimens() if specimen is None else [specimen])
+        if not any(matcher.spans(Document(text.encode()), term))
+    ]
+    planted = "planted spellings" if specimen is None else "the specimen"
+    detail = f"“{missed[0]}” was not found in {planted}." if missed else f"Every term was found in {planted}."
+    return ControlResult(kind="planted", passed=not missed, detail=detail)

@@ -1,0 +1,1 @@
+"""The probe that reads a repository's commits."""

@@ -1,0 +1,1 @@
+"""The probes that read which documents there are."""

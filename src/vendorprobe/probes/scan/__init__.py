@@ -1,0 +1,1 @@
+"""One pass over a corpus's documents for all of its claims."""

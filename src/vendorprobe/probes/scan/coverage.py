@@ -1,0 +1,80 @@
+"""Accounts for every entry of a scope, and says when what was left unread makes a result a bound."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from vendorprobe.corpora.evidence import Coverage, Doubt, Gap
+from vendorprobe.corpora.interface import Unread
+from vendorprobe.errors import Unavailable
+from vendorprobe.probes.scan.survey import Scope, Survey
+
+# SVG is text and may hold words, but it is an image by name like the rest.
+_IMAGES = "png jpg jpeg gif webp avif bmp ico icns tif tiff heic psd svg"
+_SOUND_AND_VIDEO = "mp3 wav ogg oga opus flac aac m4a mp4 m4v mov webm avi mkv mpg mpeg wmv"
+_MEDIA = tuple(f".{suffix}" for suffix in f"{_IMAGES} {_SOUND_AND_VIDEO} ttf otf ttc woff woff2 eot".split())
+HOLES_NAMED = 10
+
+
+@dataclass(frozen=True)
+class Account:
+    coverage: Coverage
+    # Every unread entry, media included.
+    unread: Mapping[str, Unread]
+    doubts: tuple[Doubt, ...]
+
+    def require_text(self) -> None:
+        """Raises when not one document was searched: a zero from there would be no measurement at all."""
+        if self.coverage.text:
+            return
+        holes = [unread for path, unread in self.unread.items() if not is_media(path)]
+        if holes and holes[0].advice and len({hole.reason for hole in holes}) == 1:
+            raise Unavailable(holes[0].reason, holes[0].advice)
+        if self.doubts:
+            raise Unavailable(self.doubts[0].reason, self.doubts[0].advice)
+        if self.coverage == Coverage(noun=self.coverage.noun):
+            raise Unavailable("empty-scope", f"No {self.coverage.noun} is in scope. Correct `paths` and `exclude`.")
+        raise Unavailable("empty-scope", "Only binary files or links are in scope, no text. Correct `paths`.")
+
+
+def account(survey: Survey, scope: Scope, unexamined: Mapping[str, Unread] | None = None) -> Account:
+    counts: Counter[str] = Counter()
+    unread: dict[str, Unread] = {}
+    for entry in scope.entries:
+        status = survey.status(entry, scope.view) if entry.kind == "file" else f"{entry.kind}s"
+        status = unexamined.get(entry.path, status) if unexamined else status
+        if isinstance(status, Unread):
+            unread[entry.path] = status
+            counts["unread_media" if is_media(entry.path) else "unread"] += 1
+        else:
+            counts[status] += 1
+    holes = {path: why for path, why in unread.items() if not is_media(path)}
+    named = tuple(Gap(path=path, cause=why.cause) for path, why in list(holes.items())[:HOLES_NAMED])
+    coverage = Coverage(**counts, holes=named, noun=survey.reader.noun)
+    doubts = (*survey.reader.doubts(), *holes_doubt(holes, coverage.noun), *beyond_links(survey, scope.paths))
+    return Account(coverage, unread, doubts)
+
+
+def beyond_links(survey: Survey, paths: tuple[str, ...]) -> tuple[Doubt, ...]:
+    """A path that leads into a submodule or through a symlink is out of sight, not missing."""
+    return tuple(
+        Doubt("incomplete", f"{entry.path} is a {entry.kind}, which is not followed. Name its target instead.")
+        for entry in (survey.listed if paths else ())
+        if entry.kind != "file" and any(path.lstrip("/").startswith(f"{entry.path}/") for path in paths)
+    )
+
+
+def is_media(path: str) -> bool:
+    return path.lower().endswith(_MEDIA)
+
+
+def holes_doubt(holes: Mapping[str, Unread], noun: str) -> tuple[Doubt, ...]:
+    if not holes:
+        return ()
+    causes = ", ".join(sorted({why.cause for why in holes.values()})[:4])
+    subject = f"1 {noun} in scope was" if len(holes) == 1 else f"{len(holes):,} {noun}s in scope were"
+    first = next(iter(holes.values()))
+    if all(why.reason == "too-large" for why in holes.values()):
+        return (Doubt("too-large", f"{subject} not read ({causes}). {first.advice}"),)
+    advice = "Run again on a complete copy" if noun != "page" else "Run again"
+    return (Doubt("incomplete", f"{subject} not read ({causes}). {advice}, or narrow the claim."),)

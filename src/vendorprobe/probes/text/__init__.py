@@ -1,0 +1,1 @@
+"""The probes that search what documents say."""

@@ -1,0 +1,1 @@
+"""The probes that ask a server or GitHub's API."""

@@ -1,0 +1,91 @@
+"""The `repo` probe: one fact about a GitHub repository."""
+
+import re
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator
+
+from vendorprobe.audit.expect import Shape, Value
+from vendorprobe.audit.model import Corpus
+from vendorprobe.corpora.evidence import Hit, Measurement
+from vendorprobe.corpora.github.kind import GithubReader, malformed
+from vendorprobe.errors import Unavailable, suggest
+from vendorprobe.probes.interface import Bench, Measure, Probe
+
+_LISTS = ("releases", "tags")
+_NAMES = """allow_forking archived created_at default_branch description disabled fork forks forks_count full_name
+has_discussions has_issues has_pages has_projects has_wiki homepage html_url id is_template language license name
+network_count open_issues open_issues_count owner private pushed_at size stargazers_count subscribers_count topics
+updated_at visibility watchers watchers_count"""
+# What stands for a field that is an object.
+_SUMMARIES = {"license": "spdx_id", "owner": "login"}
+_MOST_PAGES = 200
+
+
+def _field(name: str) -> str:
+    known, first = [*_LISTS, *_NAMES.split()], name.partition(".")[0]
+    if name not in known and not (first in _SUMMARIES and re.fullmatch(r"\w+\.\w+", name)):
+        raise ValueError(f"unknown field `{name}`. {suggest(name, known)}")
+    return name
+
+
+class RepoClaim(Probe):
+    needs = "github"
+
+    probe: Literal["repo"]
+    field: Annotated[str, AfterValidator(_field)]
+
+    def shape(self) -> Shape:
+        return "number" if self.field in _LISTS else "any"
+
+    def misfit(self, corpus: Corpus) -> str | None:
+        if getattr(corpus, "org", None):
+            return "a `repo` probe needs a corpus with `repo`, not `org`."
+        return super().misfit(corpus)
+
+    def prepare(self, bench: Bench) -> Measure:
+        reader = bench.reader
+        assert isinstance(reader, GithubReader)
+        name, _, part = self.field.partition(".")
+        part = part or _SUMMARIES.get(name, "")
+
+        def measure() -> Measurement:
+            facts, _ = reader.get(f"/repos/{reader.repo}")
+            now = _pick(facts, "full_name")
+            if not isinstance(now, str) or not re.fullmatch(r"[\w-]+/[\w.-]+", now):
+                raise malformed()
+            if name in _LISTS:
+                value: Value | None = _count(reader, f"/repos/{now}/{name}")
+                command = f"gh api --paginate repos/{now}/{name} --jq '.[].name' | wc -l"
+            else:
+                value = _pick(facts, name)
+                value = _pick(value, part) if part and value is not None else value
+                command = f"gh api repos/{now} --jq .{name}{'.' * bool(part)}{part}"
+            return Measurement(
+                value=value,
+                hits=(Hit(path=now, line=None, url=facts.get("html_url")),),
+                needs_control=False,
+                notes=(f"{reader.repo} has been renamed to {now}.",) * (now.lower() != str(reader.repo).lower()),
+                command=command,
+            )
+
+        return measure
+
+
+def _pick(facts: object, name: str) -> Any:
+    """A field that the reply lacks is not a null field."""
+    if not isinstance(facts, dict) or name not in facts:
+        raise Unavailable("error", f"GitHub's reply has no field `{name}`. Check `field`.")
+    return facts[name]
+
+
+def _count(reader: GithubReader, path: str) -> int:
+    count = 0
+    for page in range(1, _MOST_PAGES + 1):
+        items, reply = reader.get(f"{path}?per_page=100&page={page}")
+        if not isinstance(items, list):
+            raise malformed()
+        count += len(items)
+        if 'rel="next"' not in reply.headers.get("link", ""):
+            return count
+    raise Unavailable("too-large", f"The list has more than {_MOST_PAGES} pages. Count it with `gh api`.")

@@ -1,0 +1,1 @@
+"""The pass or fail decision for CI, and who is told of it."""

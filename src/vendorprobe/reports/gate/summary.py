@@ -1,0 +1,63 @@
+"""A decision as an outline of plain lines, and as JSON."""
+
+from collections.abc import Iterator
+
+from vendorprobe.reports import changes, wording
+from vendorprobe.reports.gate.decision import Decision
+from vendorprobe.runs.drift.observation import Observation
+
+_VERDICTS = {0: "Passes", 1: "Fails", 3: "Inconclusive"}
+
+
+def verdict(decision: Decision) -> str:
+    counts = ", ".join(f"{count} {outcome}" for outcome, count in decision.run.tally.items())
+    known = f" ({len(decision.known)} known)" * bool(decision.known)
+    return f"{_VERDICTS[decision.exit_code]}: run {decision.run.record.id}, {counts or 'no rows'}{known}."
+
+
+def failure(decision: Decision, seen: Observation) -> list[str]:
+    """The finding, and what changed if it is new."""
+    change = next((c for c in decision.changes if c.kind == "broke" and c.subject is seen), None)
+    stale = [f"as of {seen.date}; it could not be checked today"] * (seen.run != decision.run.record.id)
+    return [*changes.finding(seen), *stale, *(changes.details(change) if change else ())]
+
+
+def outline(decision: Decision) -> Iterator[tuple[int, str]]:
+    yield from changes.outline(decision.changes)
+    if decision.broken:
+        yield 0, f"Failing ({len(decision.broken)})"
+    for seen in decision.broken:
+        yield 1, f"{decision.place(seen.result.claim)}: {seen.result.claim}: {seen.claim.says}"
+        yield from ((2, line) for line in changes.finding(seen))
+        if seen.run != decision.run.record.id:
+            yield 2, f"as of {seen.date}; it could not be checked today"
+    if causes := inconclusive_causes(decision):
+        yield 0, f"Inconclusive ({len(decision.inconclusive)})"
+        yield from ((1, f"{wording.plural(len(claims), 'row')}, {cause}") for cause, claims in causes.items())
+    if decision.outdated:
+        yield 0, "A `known` that no longer applies"
+        yield from (
+            (1, f"{decision.place(claim)}: {claim}: remove or update its `known`") for claim in decision.outdated
+        )
+    if decision.too_old:
+        yield 0, decision.too_old
+
+
+def inconclusive_causes(decision: Decision) -> dict[str, list[str]]:
+    causes: dict[str, list[str]] = {}
+    for row in decision.inconclusive:
+        causes.setdefault(f"{row.result.reason}: {row.result.advice}", []).append(row.result.claim)
+    return causes
+
+
+def as_json(decision: Decision) -> dict[str, object]:
+    return {
+        "run": decision.run.record.id,
+        "exit": decision.exit_code,
+        "failing": [{"claim": s.result.claim, "corpus": s.result.corpus, "run": s.run} for s in decision.broken],
+        "inconclusive": [r.result.model_dump(include={"claim", "corpus", "reason"}) for r in decision.inconclusive],
+        "known": [row.result.model_dump(include={"claim", "corpus"}) for row in decision.known],
+        "outdated_known": decision.outdated,
+        "too_old": decision.too_old is not None,
+        "changes": [changes.as_json(change) for change in decision.changes],
+    }

@@ -1,0 +1,59 @@
+"""Terms by corpora, for the terminal."""
+
+from collections.abc import Iterator, Sequence
+
+from rich import box
+from rich.table import Table
+from rich.text import Text
+
+from vendorprobe.reports import wording
+from vendorprobe.reports.terminal.explanation import hit_in_context
+from vendorprobe.reports.terminal.summary import text
+from vendorprobe.runs.record.model import CorpusRecord
+from vendorprobe.runs.record.result import Result
+
+
+def grid(terms: Sequence[str], rows: Sequence[tuple[Result, CorpusRecord]]) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    table.add_column("Corpus", overflow="fold")
+    for term in terms:
+        table.add_column(text(term), justify="right", overflow="fold")
+    for title in ("Controls", "Searched", "Read at"):
+        table.add_column(title)
+    for result, corpus in rows:
+        coverage = result.coverage
+        searched = (
+            wording.searched(coverage) + f", {coverage.unread:,} unread" * bool(coverage.unread) if coverage else ""
+        )
+        counts = (_count(result, term) for term in terms)
+        table.add_row(text(result.corpus), *counts, _controls(result), text(searched), text(wording.pin(corpus)))
+    return table
+
+
+def _count(result: Result, term: str) -> Text:
+    count = wording.term_count(result, term)
+    return Text(count, "" if count == "0" else "bold" if count[0].isdigit() else "yellow")
+
+
+def _controls(result: Result) -> Text:
+    summary = wording.controls(result)
+    return text(summary, "red" if summary == "FAILED" else "green" if result.is_vouched else "yellow")
+
+
+def details(results: Sequence[Result], hits: int) -> Iterator[Text]:
+    """Why any cell is a bound, then the first hits of each corpus."""
+    causes: dict[str, list[str]] = {}
+    for result in results:
+        if result.value is not None and not result.is_vouched and not all(result.by_term.values()):
+            causes.setdefault("A zero needs a control: pass --control with a term it is sure to have.", []).append(
+                result.corpus
+            )
+        elif result.advice:
+            causes.setdefault(result.advice, []).append(result.corpus)
+    yield from (text(f"{', '.join(corpora)}: {advice}", "yellow") for advice, corpora in causes.items())
+    for result in results:
+        if shown := result.hits[:hits]:
+            yield Text()
+            yield text(f"{result.corpus}: {len(shown):,} of {wording.today(result)}", "bold")
+            for hit in shown:
+                yield from hit_in_context("hit", hit)

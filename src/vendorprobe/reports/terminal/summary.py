@@ -1,0 +1,110 @@
+"""The one screen that a run ends on."""
+
+from collections.abc import Iterator
+
+from rich import box
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from vendorprobe.reports import wording
+from vendorprobe.reports.escaping import for_terminal, one_line
+from vendorprobe.reports.view import Cell, RunView, VendorView
+
+STYLES = {
+    **dict.fromkeys(("holds", "supported"), "green"),
+    **dict.fromkeys(("fails", "contested"), "red"),
+    **dict.fromkeys(("inconclusive", "partial"), "yellow"),
+    **dict.fromkeys(("measured", "skipped", "unverified"), "dim"),
+}
+_LINES_PER_LIST = 6
+_GAP = 2
+
+
+def text(content: str, style: str = "") -> Text:
+    """Never read as Rich markup, an escape sequence or a CI command."""
+    return Text(for_terminal(one_line(content)), style)
+
+
+def summary(run: RunView, width: int) -> Iterator[RenderableType]:
+    scope = f", partial run ({run.scope})" if run.scope else ""
+    yield Text.assemble(text(run.audit.title, "bold"), "  ", text(f"{run.date}{scope}"))
+    if run.audit.disclosure:
+        yield text(f"Disclosure: {run.audit.disclosure}", "dim")
+    if any(vendor.id for vendor in run.vendors):
+        yield from _matrix(run, width)
+    counts = (Text(f"{count} {outcome}", STYLES[outcome]) for outcome, count in run.tally.items())
+    yield Text.assemble(wording.plural(len(run.rows), "row"), ": " * bool(run.rows), Text(", ").join(counts))
+    if "skipped" in run.tally:
+        yield Text("The skipped rows run the vendors' engines. Pass --experiments to check them.", "dim")
+    failures = [
+        f"{row.result.claim} on {row.result.corpus}{' (known)' * row.is_known}: {row.today}, expected {row.expected}"
+        for row in sorted(run.failures, key=lambda row: row.is_known)
+    ]
+    yield from _list("Fails", "red", failures, clip=True)
+    causes = [f"{c.reason}, {wording.plural(len(c.rows), 'row')}: {c.advice}" for c in run.causes]
+    yield from _list("Not checked", "yellow", causes, clip=False)
+
+
+def _matrix(run: RunView, width: int) -> Iterator[RenderableType]:
+    """The first question in full, and as many more as fit without wrapping."""
+    vendors = [vendor for vendor in run.vendors if vendor.id]
+    columns = [("Vendor", [text(vendor.name) for vendor in vendors])]
+    last = ("Rows hold", [_held(vendor) for vendor in vendors])
+    for index, (name, question) in enumerate(run.matrices[0].questions.items() if run.matrices else ()):
+        cells = [vendor.cells.get(name) for vendor in vendors]
+        title = question.label or question.asks
+        if index == 0:
+            columns += [(title, [_verdict(cell) for cell in cells]), ("Evidence", [_strength(c) for c in cells])]
+            continue
+        column = (title, [_marked(cell) for cell in cells])
+        if sum(max(len(title), *map(len, cells)) + _GAP for title, cells in (*columns, column, last)) > width:
+            break
+        columns.append(column)
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, padding=(0, 1, 0, 0), collapse_padding=True)
+    for title, _ in (*columns, last):
+        table.add_column(text(title))
+    for row in zip(*(cells for _, cells in (*columns, last)), strict=True):
+        table.add_row(*row)
+    yield table
+    if (hidden := len(run.questions) - (len(columns) - 2)) > 0 and run.questions:
+        yield Text(f"The report has {wording.plural(hidden, 'more question')}.", "dim")
+
+
+def _held(vendor: VendorView) -> Text:
+    counts = vendor.tally
+    judged = sum(counts.get(outcome, 0) for outcome in ("holds", "fails", "inconclusive"))
+    return Text(f"{counts.get('holds', 0)} of {judged}")
+
+
+def _verdict(cell: Cell | None) -> Text:
+    if cell is None:
+        return Text("no answer", "dim")
+    return Text.assemble(text(cell.verdict, "bold"), " ", text(f"({cell.conditions})" if cell.conditions else ""))
+
+
+def _strength(cell: Cell | None) -> Text:
+    return Text(cell.strength, STYLES[cell.standing.status]) if cell else Text()
+
+
+def _marked(cell: Cell | None) -> Text:
+    if cell is None:
+        return Text("no answer", "dim")
+    status = cell.standing.status
+    return Text.assemble(text(cell.verdict), (f" ({status})" * (status in ("partial", "contested")), STYLES[status]))
+
+
+def _list(title: str, style: str, lines: list[str], *, clip: bool) -> Iterator[RenderableType]:
+    if not lines:
+        return
+    shown = lines if len(lines) <= _LINES_PER_LIST else lines[: _LINES_PER_LIST - 1]
+    yield Text(f"{title}:", f"bold {style}")
+    grid = Table.grid(padding=(0, 1))
+    grid.add_column(width=2, justify="right", no_wrap=True)
+    grid.add_column(no_wrap=clip, overflow="ellipsis" if clip else "fold", ratio=1)
+    grid.expand = True
+    for line in shown:
+        grid.add_row("-", text(line))
+    if len(shown) < len(lines):
+        grid.add_row("", Text(f"and {len(lines) - len(shown)} more in the report", "dim"))
+    yield grid

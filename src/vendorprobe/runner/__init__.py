@@ -1,1 +1,0 @@
-"""Joins the stages: audit, corpora, probes and controls, judge, record, reports."""

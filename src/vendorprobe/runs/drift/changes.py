@@ -1,0 +1,142 @@
+"""Sorts the differences between two sets of rows, and ignores those that change no finding."""
+
+import string
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import Literal, get_args
+
+from vendorprobe import limits
+from vendorprobe.corpora.evidence import Hit
+from vendorprobe.runs.drift.observation import Key, Observation, State
+
+# In the report's order. `checked`: conclusive for the first time. `extractor`: our reading changed, not the content.
+Kind = Literal["broke", "recovered", "moved", "unchecked", "checked", "edited", "added", "removed", "extractor"]
+Edit = tuple[Literal["same", "old", "new"], str]
+
+
+@dataclass(frozen=True)
+class RowChange:
+    kind: Kind
+    before: Observation | None
+    after: Observation | None
+    # The commit that did it, with its date and subject, where history was at hand.
+    commit: str | None = None
+
+    @property
+    def subject(self) -> Observation:
+        subject = self.after or self.before
+        assert subject
+        return subject
+
+    @property
+    def words(self) -> list[Edit]:
+        """For a quote that broke: its wording against the nearest passage now."""
+        near = self.after and self.after.result.nearest
+        if self.kind != "broke" or not near or not near.excerpt:
+            return []
+        edits = word_difference(str(getattr(self.subject.claim, "text", "")), near.excerpt.match)
+        return edits if any(side != "same" for side, _ in edits) else []
+
+    @property
+    def new_hits(self) -> list[Hit]:
+        return _only_in(self.after, self.before) if self._hits_compare else []
+
+    @property
+    def vanished_hits(self) -> list[Hit]:
+        return _only_in(self.before, self.after) if self._hits_compare else []
+
+    @property
+    def _hits_compare(self) -> bool:
+        return self.kind in ("broke", "recovered", "moved", "extractor") and self.subject.claim.probe != "tree"
+
+    @property
+    def pins(self) -> tuple[str, str] | None:
+        """Before and after, if the content differs."""
+        old, new = self.before and self.before.read.pin, self.after and self.after.read.pin
+        return (old, new) if old and new and old != new else None
+
+    @property
+    def compare_link(self) -> str | None:
+        url = str(getattr(self.subject.corpus, "url", ""))
+        if self.subject.corpus.kind != "git" or not self.pins or not url.startswith(("https://", "http://")):
+            return None
+        return f"{url.rstrip('/').removesuffix('.git')}/compare/{self.pins[0]}...{self.pins[1]}"
+
+    @property
+    def extractors(self) -> list[str]:
+        """Those whose version differs."""
+        return _upgrades(self.before.versions, self.after.versions) if self.before and self.after else []
+
+
+def changes(before: Mapping[Key, Observation], after: Mapping[Key, Observation], *, whole: bool) -> list[RowChange]:
+    """Unless both sides are `whole` runs, a row that one lacks was only left out."""
+    found = []
+    for key in dict.fromkeys([*after, *before]):
+        old, new = before.get(key), after.get(key)
+        kind = kind_of(old.state, new.state) if old and new else None if not whole else "added" if new else "removed"
+        if kind:
+            found.append(RowChange(kind, old, new))
+    return sorted(found, key=lambda change: get_args(Kind).index(change.kind))
+
+
+def kind_of(old: State, new: State) -> Kind | None:
+    if old.definition != new.definition:
+        return "edited"
+    if not new.is_conclusive:
+        return "unchecked" if old.is_conclusive and new.outcome != "skipped" else None
+    if not old.is_conclusive:
+        return "checked"
+    # A claim that still holds has not changed, however its count has.
+    if old.outcome == new.outcome and (
+        new.outcome == "holds" or old.value == new.value or not (old.exact and new.exact)
+    ):
+        return None
+    if new.pin and old.pin == new.pin and _upgrades(old.versions, new.versions):
+        return "extractor"
+    return "moved" if old.outcome == new.outcome else "broke" if new.outcome == "fails" else "recovered"
+
+
+def _upgrades(old: Mapping[str, str], new: Mapping[str, str]) -> list[str]:
+    return [f"{name} {old[name]} to {new[name]}" for name in old if old[name] != new.get(name, old[name])]
+
+
+def word_difference(old: str, new: str) -> list[Edit]:
+    before, after = old.split(), new.split()
+    # A quote may stop short of the punctuation that its passage has at either end.
+    for end, strip in ((0, str.lstrip), (-1, str.rstrip)):
+        if before and after and strip(after[end], string.punctuation) == strip(before[end], string.punctuation):
+            after[end] = before[end] if len(after[end]) > len(before[end]) else after[end]
+    edits: list[Edit] = []
+    for tag, a, b, c, d in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+        if tag == "equal":
+            edits.append(("same", " ".join(before[a:b])))
+        else:
+            edits += [("old", " ".join(before[a:b])), ("new", " ".join(after[c:d]))]
+    return [edit for edit in edits if edit[1]]
+
+
+def _only_in(one: Observation | None, other: Observation | None) -> list[Hit]:
+    """A hit is known by its file and term, not by its line, which any edit above it moves."""
+    if one is None or other is None:
+        return []
+    theirs = other.result.hits
+    # A list that was cut short says nothing of the files from its last one on.
+    horizon = theirs[-1].path if len(theirs) >= limits.HITS else None
+    left = [hit for hit in one.result.hits if horizon is None or hit.path < horizon]
+    surplus = Counter((hit.path, hit.term, hit.commit) for hit in left)
+    surplus.subtract((hit.path, hit.term, hit.commit) for hit in theirs)
+    familiar = {_line(hit) for hit in theirs}
+    found = []
+    for hit in sorted(left, key=lambda hit: _line(hit) in familiar):
+        if surplus[hit.path, hit.term, hit.commit] > 0:
+            surplus[hit.path, hit.term, hit.commit] -= 1
+            found.append(hit)
+    return found
+
+
+def _line(hit: Hit) -> tuple[str, object]:
+    if (excerpt := hit.excerpt) is None:
+        return hit.path, hit.line
+    return hit.path, (excerpt.before.rpartition("\n")[2][-30:], excerpt.after.partition("\n")[0][:30])

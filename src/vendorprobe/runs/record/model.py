@@ -1,0 +1,94 @@
+"""`run.json`: everything that `verify`, `diff` and the reports need, without the audit file."""
+
+import datetime
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from vendorprobe.audit.model import Audit
+from vendorprobe.corpora.evidence import Coverage, Gap, Hit, Recorded
+from vendorprobe.errors import Reason
+from vendorprobe.runs.record.result import Result, Standing
+
+FORMAT = 1
+
+
+class Options(Recorded):
+    only: tuple[str, ...] = ()
+    # (I, N), from 1.
+    shard: tuple[int, int] | None = None
+    as_of: datetime.date | None = None
+    experiments: bool = False
+    excerpts: bool = True
+
+    @property
+    def is_partial(self) -> bool:
+        """Such a run is never "the newest run"."""
+        return bool(self.only or self.shard or self.as_of)
+
+
+class CorpusRecord(Recorded):
+    surface: str
+    pin: str | None
+    date: str | None
+    unread: tuple[Gap, ...]
+    version: str | None = None
+    coverage: Coverage | None = None
+    # Why it could not be opened.
+    reason: Reason | None = None
+    advice: str | None = None
+    notes: tuple[str, ...] = ()
+    command: str | None = None
+    # The resolved versions in an experiment's environment.
+    installed: dict[str, str] = Field(default_factory=dict)
+
+
+class Record(Recorded):
+    format: int
+    id: str
+    started: datetime.datetime
+    finished: datetime.datetime
+    # Of the program and its extractors.
+    versions: dict[str, str]
+    options: Options
+    # The audit's folder, relative to the run's. Only when a corpus needs it, and the run lies in or beside it.
+    home: str | None = None
+    # Those that the run was to read, and every `unreadable` one.
+    corpora: dict[str, CorpusRecord]
+    results: tuple[Result, ...]
+    answers: tuple[Standing, ...]
+    claim_hashes: dict[str, str]
+    # Each claim's "file:line", below the audit's folder.
+    places: dict[str, str]
+    audit: Audit
+
+    @model_validator(mode="after")
+    def _refers_to_itself(self) -> Self:
+        audit = self.audit
+        known = (
+            all(r.claim in audit.claims and r.corpus in self.corpora for r in self.results)
+            and all(corpus in audit.corpora for corpus in (*self.corpora, *(corpus for _, corpus in audit.rows())))
+            and all(a.question in audit.answers.get(a.vendor, {}) for a in self.answers)
+        )
+        if not known:
+            raise ValueError("it names a claim, corpus or answer that its audit lacks")
+        return self
+
+    def to_json(self) -> str:
+        return self.model_dump_json(indent=1, exclude_defaults=True) + "\n"
+
+
+def without_excerpts(result: Result) -> Result:
+    """Locations only."""
+
+    def located(hit: Hit) -> Hit:
+        # A text fragment spells out the sentence that it points at.
+        return hit.model_copy(update={"excerpt": None, "url": hit.url and hit.url.partition(":~:")[0].rstrip("#")})
+
+    return result.model_copy(
+        update={
+            "hits": tuple(map(located, result.hits)),
+            "set_aside": tuple(map(located, result.set_aside)),
+            "nearest": result.nearest and located(result.nearest),
+        }
+    )

@@ -1,0 +1,52 @@
+"""A judged row, and an answer's derived standing, as the record holds them."""
+
+from typing import Literal
+
+from vendorprobe.audit.expect import Value
+from vendorprobe.corpora.evidence import Change, ControlResult, Coverage, Hit, Recorded
+from vendorprobe.errors import Reason
+
+Outcome = Literal["holds", "fails", "inconclusive", "measured", "skipped"]
+Status = Literal["contested", "supported", "partial", "unverified"]
+Grade = Literal["observed", "source", "documented", "silent"]
+
+
+class Result(Recorded):
+    claim: str
+    corpus: str
+    outcome: Outcome
+    reason: Reason | None
+    value: Value | None
+    exact: bool
+    by_term: dict[str, int]
+    hits: tuple[Hit, ...]
+    controls: tuple[ControlResult, ...]
+    # Why the row is inconclusive, skipped or only a bound, and what to do.
+    advice: str | None = None
+    # The grade that the row gives an answer, if it holds.
+    evidence: Grade | None = None
+    # Whether the row says that something is not there.
+    absence: bool = False
+    in_index: bool = False
+    set_aside: tuple[Hit, ...] = ()
+    nearest: Hit | None = None
+    changes: tuple[Change, ...] = ()
+    coverage: Coverage | None = None
+    notes: tuple[str, ...] = ()
+    command: str | None = None
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.claim, self.corpus
+
+    @property
+    def is_vouched(self) -> bool:
+        """Whether a control shows that this instrument finds things on this surface."""
+        return any(control.kind in ("present", "own") and control.passed for control in self.controls)
+
+
+class Standing(Recorded):
+    vendor: str
+    question: str
+    status: Status
+    grade: Grade | None

@@ -1,1 +1,0 @@
-"""One pass over a corpus's documents, and the matchers that run in it."""

@@ -1,0 +1,95 @@
+import json
+from textwrap import dedent
+
+import pytest
+
+from tests.support.web import Reply, html
+from vendorprobe import VendorprobeError, limits
+from vendorprobe.cli.authoring.article import read_article
+
+DOCS = {
+    "a.md": "A memory. Reads are unsafe by default. The graph grows with every write. Decay is off for new projects."
+}
+CLAIM = 'probe = "quote"\ntext = "Reads are unsafe by default."'
+QUOTED = ["off by default", 'set mode="x" first', "A block quotation."]
+FORMS = {
+    "post.md": '---\ntitle: "Not one"\n---\nIt is "off *by*\n[default](https://example.com "Nor this")", so “set '
+    '`mode="x"` first”.\n\n`a = "no"`\n\n```\nb = "no"\n```\n\n> A block quotation.\n',
+    "post.html": html(
+        '<nav>"Not one"</nav><p title="Nor this">It is &quot;off <em>by</em><br>default&quot;, so <q>set <code>'
+        'mode="x"</code> first</q>.<p><code>a = "no"</code><pre>b = "no"</pre><blockquote><p>A block quotation.'
+    ),
+    "post.txt": 'It is “off by\ndefault”, so “set mode="x" first”.\n\n"A block quotation."\n',
+}
+
+
+def texts(article):
+    return [each.text for each in read_article(str(article), 5)]
+
+
+@pytest.mark.parametrize("name", FORMS)
+@pytest.mark.parametrize(("start", "newline"), [("", "\n"), ("\ufeff", "\r\n"), ("", "\r")])
+def test_every_form_of_an_article_has_the_same_quotations(project, name, start, newline):
+    project.write({name: start + FORMS[name].replace("\n", newline)})
+    assert texts(project.root / name) == QUOTED
+
+
+def test_an_article_is_read_from_the_web_and_a_failure_is_no_empty_article(web):
+    web.pages |= {"/post": FORMS["post.html"], "/post.md": Reply(FORMS["post.md"], type="text/plain")}
+    assert texts(f"{web.url}/post") == texts(f"{web.url}/post.md") == QUOTED
+    web.pages["/shell"] = html('<div id="app"></div>')
+    for path, cause in (("/missing", "gone"), ("/shell", "no text")):
+        with pytest.raises(VendorprobeError, match=cause):
+            texts(web.url + path)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("“off by default”".encode("cp1252"), "not UTF-8"),
+        (b"PK\3\4\0\0 a word processor's file", "not HTML, text or PDF"),
+        (b"\n", "is empty"),
+        (b"x" * (limits.ARTICLE_BYTES + 1), "larger than"),
+        (b'"a b" ' * (limits.QUOTATIONS + 1), "more than 2,000 quotations"),
+        (b"<html>" + b"<div>" * 20_000, "nests more than"),
+    ],
+    ids=range(6),
+)
+def test_an_article_that_cannot_be_read_is_refused_with_the_cause(project, content, cause):
+    project.write({"post": content})
+    with pytest.raises(VendorprobeError, match=cause):
+        texts(project.root / "post")
+
+
+def cite(project, article):
+    project.write({"post.txt": article})
+    done = project.cli("cite", "post.txt", "--json")
+    return done.returncode, json.loads(done.stdout)["quotations"]
+
+
+def test_quotations_are_sorted_and_the_claim_to_paste_holds(project):
+    project.check(CLAIM, DOCS)
+    article = """
+        "unsafe by default," and "grows with every write," but "Decay is on for new projects."
+        Not "words that nobody wrote", nor "safe by default". And "this is never closed"""
+    code, found = cite(project, dedent(article))
+    assert (code, [each["status"] for each in found]) == (
+        1,
+        ["checked", "found", "near", "nowhere", "found", "unclosed"],
+    )
+    assert "[-on-] {+off+}" in found[2]["difference"] and found[3]["line"] == 3
+    project.write({"audit.toml": (project.root / "audit.toml").read_text() + "\n" + found[1]["claim"]})
+    assert [row.outcome for row in project.run().results] == ["holds", "holds"]
+    assert cite(project, "“unsafe by default” and “grows with every write”")[0] == 0
+
+
+def test_nowhere_is_not_said_of_a_corpus_that_was_not_read(project):
+    project.claim(CLAIM)
+    assert [each["status"] for each in cite(project, '"words that nobody wrote"')[1]] == ["unsearched"]
+
+
+def test_a_quoted_query_is_checked_by_the_search_that_sends_it(project):
+    search = '[corpora.index]\nkind = "github"\norg = "acme"\n'
+    search += '[claims.s]\nsays = "So."\nprobe = "search"\ncorpus = "index"\nterms = ["hebbian"]'
+    project.claim(f"{CLAIM}\n{search}")
+    assert cite(project, """Run q='"hebbian" org:acme' yourself.""")[1][0]["claims"] == ["s"]

@@ -1,0 +1,88 @@
+import json
+
+import pytest
+
+from vendorprobe.runs.drift.changes import changes, word_difference
+from vendorprobe.runs.drift.observation import observations
+
+ABSENT = 'probe = "count"\nterms = ["decay"]\nexpect = 0\n'
+MEASURED = 'probe = "count"\nterms = ["decay"]\n'
+PRESENT = 'probe = "count"\nterms = ["decay"]\nexpect = { at_least = 1 }\n'
+
+
+def record(project, claim, files):
+    project.write({f"docs/{name}": text for name, text in files.items()})
+    project.claim(claim)
+    return project.run()
+
+
+def between(before, after):
+    return changes(observations(before), observations(after), whole=True)
+
+
+@pytest.mark.parametrize(
+    ("claims", "texts", "kinds"),
+    [
+        ((ABSENT, ABSENT), ("memory", "memory decay"), ["broke"]),
+        ((ABSENT, ABSENT), ("memory decay", "memory"), ["recovered"]),
+        ((ABSENT, ABSENT), ("memory", "the control is gone"), ["unchecked"]),
+        ((ABSENT, ABSENT), ("memory", "memory, and unrelated news"), []),
+        ((MEASURED, MEASURED), ("memory decay", "memory decay decay"), ["moved"]),
+        ((PRESENT, PRESENT), ("memory decay", "memory decay decay"), []),
+        ((PRESENT, ABSENT), ("memory decay", "memory decay"), ["edited"]),
+        ((ABSENT, ABSENT + 'known = { why = "Seen.", value = 1 }'), ("memory decay", "memory decay"), []),
+    ],
+)
+def test_changes_are_sorted_by_kind(project, claims, texts, kinds):
+    before, after = (record(project, claim, {"a.md": text}) for claim, text in zip(claims, texts, strict=True))
+    assert [change.kind for change in between(before, after)] == kinds
+
+
+def test_a_new_claim_is_the_authors_change(project):
+    second = f'[claims.second]\nsays = "So."\ncorpus = "main"\n{ABSENT}'
+    before, after = record(project, ABSENT, {"a.md": "memory"}), record(project, ABSENT + second, {})
+    assert [[change.kind for change in between(*pair)] for pair in ((before, after), (after, before))] == [
+        ["added"],
+        ["removed"],
+    ]
+
+
+def test_another_result_on_the_same_content_with_a_new_extractor_is_our_change(project):
+    before = record(project, ABSENT, {"a.md": "memory"})
+    after = record(project, ABSENT, {"a.md": "memory decay"})
+    after = after.model_copy(update={"corpora": before.corpora, "versions": after.versions | {"matcher": "next"}})
+    assert [change.kind for change in between(before, after)] == ["extractor"]
+
+
+def test_a_hit_that_only_changed_line_is_neither_new_nor_vanished(project):
+    before = record(project, MEASURED, {"a.md": "memory\nold decay\n", "b.md": "decay"})
+    after = record(project, MEASURED, {"a.md": "memory\nnew decay\nmore decay\nold decay\n", "b.md": ""})
+    (change,) = between(before, after)
+    assert [(hit.path, hit.line) for hit in change.new_hits] == [("a.md", 2), ("a.md", 3)]
+    assert [hit.path for hit in change.vanished_hits] == ["b.md"]
+
+
+def test_diff_names_the_commit_that_did_it_and_links_the_comparison(project, repository, tmp_path):
+    (tmp_path / "mirrors/acme").mkdir(parents=True)
+    (tmp_path / "mirrors/acme/db").symlink_to(repository.path / ".git")
+    project.claim(
+        'probe = "quote"\ntext = "Decay is off by default."', 'kind = "git"\nurl = "https://example.com/acme/db"'
+    )
+    first = repository.commit({"a.md": "memory. Decay is off by default."})
+    before = project.reports / project.run(mirrors=tmp_path / "mirrors").id
+    repository.commit({"other": "1"})
+    culprit = repository.commit({"a.md": "memory. Decay is on by default."}, "Turn decay on")
+    last = [repository.commit({"other": text}) for text in "23"][-1]
+    after = project.reports / project.run(mirrors=tmp_path / "mirrors").id
+
+    done = project.cli("diff", before, after, "--json", "--mirrors", tmp_path / "mirrors")
+    (change,) = json.loads(done.stdout)["changes"]
+    assert (done.returncode, change["commit"]) == (1, f"{culprit} 2026-01-01 Turn decay on")
+    assert change["compare"] == f"https://example.com/acme/db/compare/{first}...{last}"
+    assert [edit for edit in change["words"] if edit[0] != "same"] == [["old", "off"], ["new", "on"]]
+    assert project.cli("diff", after, after).returncode == 0
+
+
+def test_punctuation_just_outside_a_quote_is_no_difference():
+    assert word_difference("a is off", '("a is on') == [("same", "a is"), ("old", "off"), ("new", "on")]
+    assert word_difference("x = None", "y = None,") == [("old", "x"), ("new", "y"), ("same", "= None")]
