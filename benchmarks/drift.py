@@ -8,7 +8,7 @@ from pathlib import Path
 from benchmarks.measure import VENDORPROBE, cost, report
 from benchmarks.weeks import write_weeks
 from vendorprobe import shipped
-from vendorprobe.runs.drift.observation import History
+from vendorprobe.runs.drift.history import History
 
 
 def main() -> bool:

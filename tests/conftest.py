@@ -35,6 +35,13 @@ def _own_environment(tmp_path, monkeypatch):
     monkeypatch.setenv("VENDORPROBE_CACHE", str(tmp_path / "cache"))
 
 
+@pytest.fixture(autouse=True)
+def _no_unexpected_error(caplog):
+    """A crash only makes a row inconclusive, so a test that expects an inconclusive row would not notice it."""
+    yield
+    assert not [record for record in caplog.get_records("call") if record.name == "vendorprobe"], caplog.text
+
+
 @pytest.fixture
 def project(tmp_path):
     return Project(tmp_path / "project")

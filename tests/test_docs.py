@@ -5,8 +5,8 @@ import pytest
 
 from vendorprobe import load_audit, shipped
 from vendorprobe.cli import COMMANDS
-from vendorprobe.corpora import KINDS
-from vendorprobe.probes import PROBES
+from vendorprobe.corpora.registry import KINDS
+from vendorprobe.probes.registry import PROBES
 
 PAGES = {page: page.read_text() for page in [shipped.ROOT / "README.md", *(shipped.ROOT / "docs").glob("*.md")]}
 

@@ -1,15 +1,18 @@
-"""Audit claims about vendors. The names in `__all__` are the whole public API."""
+"""Audit claims about vendors, in six stages: audit, corpora, probes, runs, reports, cli.
+
+The public API is the names in `__all__`, those of `plugins`, and `experiments.protocol` and `.facts`.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from vendorprobe.api import run_audit
     from vendorprobe.audit.model import Audit
     from vendorprobe.errors import AuditError, RecordError, VendorprobeError
     from vendorprobe.runs.load import load_audit
     from vendorprobe.runs.record.model import Record
-    from vendorprobe.runs.record.store import read_record
-    from vendorprobe.runs.run import run_audit
+    from vendorprobe.runs.record.parser import read_record
 
 __all__ = ["Audit", "AuditError", "Record", "RecordError", "VendorprobeError", "load_audit", "read_record", "run_audit"]
 __version__ = "0.1.0"
@@ -22,8 +25,8 @@ _HOMES = {
     "RecordError": "errors",
     "VendorprobeError": "errors",
     "load_audit": "runs.load",
-    "read_record": "runs.record.store",
-    "run_audit": "runs.run",
+    "read_record": "runs.record.parser",
+    "run_audit": "api",
 }
 
 

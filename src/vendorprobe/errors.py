@@ -4,6 +4,7 @@ VendorprobeError    a wrong call: exit 2
 ├── AuditError      a bad audit, with every problem and its place
 └── RecordError     a run that can't be read or written
 Unavailable         a surface can't be read: its rows are inconclusive, with this reason
+DamagedCopy         a cached copy was damaged and has been dropped: the corpus is read again
 Altered             stored evidence is not what its run recorded
 Cancelled           the run was interrupted
 """
@@ -27,6 +28,7 @@ Reason = Literal[
     "too-large",
     "no-past",
     "error",
+    "crash",
 ]
 
 
@@ -69,6 +71,10 @@ class Unavailable(Exception):
 def unreachable(host: str) -> Unavailable:
     """The same words whichever client failed, so that a host is one line in a report."""
     return Unavailable("unreachable", f"Could not reach {host}. Check the network and run again.")
+
+
+class DamagedCopy(Exception):
+    pass
 
 
 class Altered(Exception):

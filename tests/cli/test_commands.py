@@ -5,12 +5,13 @@ import pty
 import pytest
 
 from vendorprobe import __version__
-from vendorprobe.cli import COMMANDS
+from vendorprobe.cli import COMMANDS, build
 
 
 def test_help_lists_every_command_and_version_prints(project):
     listed = project.cli("--help").stdout
-    assert [name for name in COMMANDS if f" {name} " not in listed or not COMMANDS[name].__doc__] == []
+    assert [name for name in COMMANDS if f" {name} " not in listed] == []
+    assert all(command.callback.__doc__ for command in build().registered_commands)
     assert project.cli("--version").stdout == f"vendorprobe {__version__}\n"
 
 

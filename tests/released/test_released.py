@@ -15,7 +15,7 @@ RELEASES = sorted(folder.parent for folder in Path(__file__).parent.glob("*/audi
 
 
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
-def stored(request, tmp_path):
+def stored(request, tmp_path, registries):
     root = shutil.copytree(request.param, tmp_path / "stored")
     subprocess.run(["git", "clone", "-qb", "main", "repository.bundle", "repository"], cwd=root, check=True)
     shutil.copytree(root / "packages", tmp_path / "cache" / "packages")

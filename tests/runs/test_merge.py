@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.web import html
 from vendorprobe import VendorprobeError
+from vendorprobe.reports.markdown import render_report
 from vendorprobe.runs.merge import merge_shards
 
 
@@ -20,7 +21,7 @@ def shards(project, web, github):
 
 
 def test_merged_shards_are_the_record_of_a_single_run_and_verify_offline(project, web, shards):
-    merged, single = merge_shards(shards[::-1], project.root / "merged"), project.run()
+    merged, single = merge_shards(shards[::-1], project.root / "merged", render_report), project.run()
     times = {"id", "started", "finished"}
     assert merged.model_dump(exclude=times) == single.model_dump(exclude=times)
     web.shutdown()
@@ -42,5 +43,5 @@ def test_missing_repeated_and_mismatched_shards_are_refused(project, shards):
     cases = {"3/3 is missing": [], "repeated": [shards[1]], "not a shard": [whole], "number": [other_count]}
     for cause, last in (cases | {"differ in audit": [edited]}).items():
         with pytest.raises(VendorprobeError, match=cause):
-            merge_shards([*shards[:2], *last], project.root / "merged")
+            merge_shards([*shards[:2], *last], project.root / "merged", render_report)
     assert not (project.root / "merged").exists()

@@ -50,9 +50,11 @@ class Project:
         (result,) = self.run(**options).results
         return result
 
-    def cli(self, *args, **options):
+    def cli(self, *args, crashes=False, **options):
         options = {"cwd": self.root, "capture_output": True, "text": True, "timeout": 120, **options}
-        return subprocess.run([*COMMAND, *map(str, args)], **options)
+        done = subprocess.run([*COMMAND, *map(str, args)], **options)
+        assert ("Traceback" in str(done.stderr)) == crashes, done.stderr
+        return done
 
     @property
     def last_run(self):

@@ -29,6 +29,13 @@ class Repository:
         digest = self.git("rev-parse", f"{ref}:{path}")
         (self.path / ".git" / "objects" / digest[:2] / digest[2:]).unlink()
 
+    def spoil(self, path):
+        """Afterwards the file's size can still be read, and its content can't."""
+        digest = self.git("rev-parse", f"HEAD:{path}")
+        stored = self.path / ".git" / "objects" / digest[:2] / digest[2:]
+        stored.chmod(0o644)
+        stored.write_bytes(stored.read_bytes()[:-4] + b"XXXX")
+
     @property
     def local(self):
         return f'kind = "git"\nurl = "{self.path}"\n'

@@ -1,7 +1,7 @@
 """An audit with every kind of cell, and the site built from it."""
 
 from vendorprobe.reports.site.build import build_site
-from vendorprobe.runs.drift.observation import History
+from vendorprobe.runs.drift.history import History
 
 OFF = "Decay is off by default."
 AUDIT = f"""

@@ -4,12 +4,12 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
 
 from vendorprobe import limits
+from vendorprobe.audit.patterns import path_patterns
 from vendorprobe.errors import suggest
 
 ID = re.compile(r"\w[\w.-]{0,99}")
@@ -85,14 +85,6 @@ def _pattern(text: str) -> str:
     except ValueError:
         raise ValueError(f"`{text}` is not a gitignore-style pattern.") from None
     return pattern
-
-
-@cache
-def path_patterns(patterns: tuple[str, ...]) -> Any:
-    """Compiled gitignore-style patterns, with `match_file(path)`."""
-    from pathspec import GitIgnoreSpec
-
-    return GitIgnoreSpec.from_lines(patterns, backend="simple")
 
 
 def css_selector(selector: str) -> str:

@@ -27,6 +27,7 @@ class Kinds:
 
 
 def validate(written: Written, kinds: Kinds) -> Audit:
+    """Raises `AuditError`."""
     tables = _Tables(written)
     heading = tables.heading()
     audit = Audit.model_construct(
@@ -116,7 +117,9 @@ class _Tables:
             return model.model_validate(entry, context=self.defined)
         except ValidationError as error:
             self._report(error, model, key)
-            return None
+        except Exception as error:  # a plug-in's own validator may raise anything
+            self.written.complain(key, f"{'.'.join(key)}: {model.__module__} failed on these keys: {error!r}")
+        return None
 
     def _report(self, error: ValidationError, model: type[BaseModel] | None, above: Key) -> None:
         for key, cause in messages.explain(error, model, above):

@@ -31,9 +31,13 @@ from vendorprobe.audit.fields import (
 from vendorprobe.errors import Reason
 
 FORMAT = 1
+# A claim's id, and that of one of its corpora.
+RowKey = tuple[str, str]
 
 
 class Source(Table):
+    """Who published a claim."""
+
     title: Text
     date: datetime.date | None = None
     author: Text | None = None
@@ -48,6 +52,8 @@ class Vendor(Table):
 
 
 class Question(Table):
+    """A column of the comparison."""
+
     asks: Text
     label: Text | None = None
     # Those it is asked of, if not all.
@@ -55,6 +61,8 @@ class Question(Table):
 
 
 class Answer(Table):
+    """The author's verdict on one vendor, and the claims that it stands or falls with."""
+
     verdict: Text
     conditions: Text | None = None
     text: str = ""
@@ -62,8 +70,10 @@ class Answer(Table):
 
 
 class Corpus(Table):
+    """A surface that claims are checked on."""
+
     model_config = ConfigDict(extra="allow")
-    # What a probe can ask of this kind: "documents", "history", "package", "http" or "github".
+    # What a probe can ask of this kind: "documents", "markup", "history", "package", "http" or "github".
     offers: ClassVar[frozenset[str]] = frozenset()
 
     kind: str
@@ -74,6 +84,8 @@ class Corpus(Table):
 
 
 class Control(Table):
+    """A term that a search must find on a corpus before its miss there is believed."""
+
     corpus: CorpusIds
     present: TermText
     at_least: Positive = 1
@@ -81,6 +93,8 @@ class Control(Table):
 
 
 class Known(Table):
+    """A failing or inconclusive result that the author has seen and accepts."""
+
     why: Text
     value: Plain | None = None
     reason: Reason | None = None
@@ -89,6 +103,8 @@ class Known(Table):
     def _names_one_result(self) -> Self:
         if (self.value is None) == (self.reason is None):
             raise ValueError("needs either the failing `value` or the inconclusive `reason` that it acknowledges.")
+        if self.reason == "crash":
+            raise ValueError("can't acknowledge a crash. Report it, or take the claim out.")
         return self
 
     def covers(self, outcome: str, reason: Reason | None, value: Value | None) -> bool:
@@ -101,6 +117,8 @@ class Known(Table):
 
 
 class Claim(Table):
+    """A statement, with the probe and the corpora that check it."""
+
     model_config = ConfigDict(extra="allow")
 
     says: Text
@@ -133,6 +151,8 @@ class Heading(Table):
 
 
 class Audit(Heading):
+    """A whole audit, with its includes merged."""
+
     sources: dict[str, Source] = Field(default_factory=dict)
     vendors: dict[str, Vendor] = Field(default_factory=dict)
     terms: dict[str, TermList] = Field(default_factory=dict)
@@ -146,11 +166,12 @@ class Audit(Heading):
     folder: Path = Field(default=Path(), exclude=True)
     places: dict[str, str] = Field(default_factory=dict, exclude=True)
 
-    def rows(self) -> Iterator[tuple[str, str]]:
+    def rows(self) -> Iterator[RowKey]:
         """Every (claim, corpus) pair, in the order of the report."""
         return ((name, corpus) for name, claim in self.claims.items() for corpus in claim.corpus)
 
-    def rows_behind(self, vendor: str, question: str) -> list[tuple[str, str]]:
+    def rows_behind(self, vendor: str, question: str) -> list[RowKey]:
+        """Those that an answer rests on."""
         return [
             (claim, corpus)
             for claim in self.answers[vendor][question].rests_on

@@ -34,8 +34,11 @@ def key_lines(text: str) -> dict[Key, int]:
 def _end_of_statement(text: str, position: int) -> int:
     depth = 0
     for token in _TOKEN.finditer(text, position):
-        depth += (token[0] in ("[", "{")) - (token[0] in ("]", "}"))
-        if token[0] == "\n" and depth == 0:
+        if token[0] in ("[", "{"):
+            depth += 1
+        elif token[0] in ("]", "}"):
+            depth -= 1
+        elif token[0] == "\n" and depth == 0:
             return token.end()
     return len(text)
 

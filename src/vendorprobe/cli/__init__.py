@@ -1,35 +1,32 @@
-"""The command line: one thin module per command, imported only when that command is called."""
+"""Stage 6: the command line. A command's module is imported only when that command is called."""
 
 import gc
 import io
+import pkgutil
 import signal
 import sys
-from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
 from vendorprobe import __version__
-from vendorprobe.audit.registry import Registry
 from vendorprobe.errors import VendorprobeError
 
-COMMANDS: Registry[Callable[..., None]] = Registry(
-    __name__,
-    {
-        "run": "commands.run:run",
-        "verify": "commands.verify:verify",
-        "explain": "commands.explain:explain",
-        "check": "commands.check:check",
-        "diff": "commands.diff:diff",
-        "merge": "commands.merge:merge",
-        "site": "commands.site:site",
-        "init": "commands.init:init",
-        "grep": "commands.grep:grep",
-        "cite": "commands.cite:cite",
-        "lint": "commands.lint:lint",
-        "schema": "commands.schema:schema",
-        "cache": "commands.cache:cache",
-    },
+# Each is the function of that name, in the module of that name.
+COMMANDS = (
+    "run",
+    "verify",
+    "explain",
+    "check",
+    "diff",
+    "merge",
+    "site",
+    "init",
+    "grep",
+    "cite",
+    "lint",
+    "schema",
+    "cache",
 )
 
 
@@ -51,7 +48,7 @@ def build(first_argument: str | None = None) -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="markdown")
     app.callback()(_root)
     for name in [first_argument] if first_argument and first_argument in COMMANDS else COMMANDS:
-        app.command(name)(COMMANDS[name])
+        app.command(name)(pkgutil.resolve_name(f"{__name__}.commands.{name}:{name}"))
     return app
 
 

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
@@ -9,6 +10,8 @@ from rich.console import Console, RenderableType
 from rich.text import Text
 
 from vendorprobe.reports.escaping import for_terminal, one_line
+
+_FIRST_INTERVAL = 10.0
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -41,10 +44,24 @@ def show_json(result: object) -> None:
 
 @contextmanager
 def progress(first: str) -> Iterator[Callable[[str], None]]:
-    """A status line on a terminal; plain lines in a log."""
+    """A status line on a terminal. A log gets a plain line now and then."""
     errors = console(stderr=True)
     if not errors.is_terminal:
-        yield lambda message: warn([message])
+        yield _now_and_then()
         return
     with errors.status(Text(first)) as status:
         yield lambda message: status.update(Text(for_terminal(one_line(message))))
+
+
+def _now_and_then() -> Callable[[str], None]:
+    """The first message, and then others at ever longer intervals. A wait is told once, whenever it comes."""
+    due, interval, has_waited = 0.0, _FIRST_INTERVAL, False
+
+    def say(message: str) -> None:
+        nonlocal due, interval, has_waited
+        is_wait = message.startswith("Waiting")
+        if time.monotonic() >= due or (is_wait and not has_waited):
+            due, interval, has_waited = time.monotonic() + interval, 2 * interval, has_waited or is_wait
+            warn([message])
+
+    return say

@@ -1,36 +1,26 @@
-"""What the readers of one run share: its options, folders and services."""
+"""How a run reaches the outside: its settings, its shared clients and its evidence."""
 
 import datetime
+import os
 import threading
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from vendorprobe import __version__, limits
-from vendorprobe.audit.model import Audit, Corpus
+from vendorprobe.audit.model import Audit
 from vendorprobe.corpora.cache import cache_folder
-from vendorprobe.errors import Cancelled, Unavailable
+from vendorprobe.errors import Cancelled, VendorprobeError
 
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Pin:
-    """What a recorded run read of a corpus, for reading the same again."""
-
-    pin: str
-    # Unread paths and their causes.
-    unread: Mapping[str, str]
-
-
 @dataclass(frozen=True, kw_only=True)
-class Session:
-    audit: Audit
-    # Where readers store what can't be had again from a pin. When `replay` is set they read it and write nothing.
-    evidence: Path
-    replay: bool = False
+class Settings:
+    """What the user chose."""
+
     cache: Path = field(default_factory=cache_folder)
     mirrors: Path | None = None
     as_of: datetime.date | None = None
@@ -39,12 +29,6 @@ class Session:
     experiments: bool = False
     # Lets experiments run where no network namespace can be made.
     allow_unisolated: bool = False
-    # Tells the user about a wait.
-    say: Callable[[str], None] = lambda message: None
-    cancelled: threading.Event = field(default_factory=threading.Event)
-    _services: dict[Any, Any] = field(default_factory=dict)
-    _exits: ExitStack = field(default_factory=ExitStack)
-    _lock: threading.RLock = field(default_factory=threading.RLock)
 
     @property
     def cutoff(self) -> datetime.datetime | None:
@@ -57,41 +41,79 @@ class Session:
     def agent(self) -> str:
         return self.user_agent or f"Mozilla/5.0 (compatible; vendorprobe/{__version__})"
 
-    def name_of(self, corpus: Corpus) -> str:
-        return next(name for name, each in self.audit.corpora.items() if each is corpus)
 
-    def require_present(self, surface: str) -> None:
-        if self.as_of is not None:
-            raise Unavailable("no-past", f"{surface} has no past to read. Run without --as-of to check it.")
+def find_mirrors(mirrors: str | os.PathLike[str] | None) -> Path | None:
+    if not (chosen := mirrors or os.environ.get("VENDORPROBE_MIRRORS")):
+        return None
+    if not (folder := Path(chosen).expanduser()).is_dir():
+        raise VendorprobeError(f"The mirrors folder {chosen} does not exist. It holds repositories as owner/name.")
+    return folder.absolute()
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Tells the user what is going on, and stops the work when they interrupt it."""
+
+    say: Callable[[str], None] = lambda message: None
+    cancelled: threading.Event = field(default_factory=threading.Event)
 
     def checkpoint(self, wait: float = 0) -> None:
         """Waits that long, and raises if the run has been interrupted. Long loops call it."""
-        if self.cancelled.wait(wait) if wait else self.cancelled.is_set():
+        if wait:
+            self.cancelled.wait(wait)
+        if self.cancelled.is_set():
             raise Cancelled
 
-    @contextmanager
-    def exclusive(self, folder: Path) -> Iterator[None]:
-        """Keeps other threads and runs out of a folder of the cache."""
-        from filelock import FileLock, Timeout
 
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(folder.with_suffix(".lock"))
-        while not lock.is_locked:
-            try:
-                lock.acquire(timeout=0.2)
-            except Timeout:
-                self.checkpoint()
-        try:
-            yield
-        finally:
-            lock.release()
+@dataclass(frozen=True, kw_only=True)
+class Access:
+    """What the readers of one run share. Leaving its `with` block stops them, and closes their clients."""
 
-    def service(self, factory: "Callable[[Session], AbstractContextManager[T]]") -> T:
-        """The run's one instance of `factory(session)`, entered on first use and left when the run ends."""
+    audit: Audit
+    # Where readers store what can't be had again from a pin. When `replay` is set they read it and write nothing.
+    evidence: Path
+    replay: bool = False
+    settings: Settings = field(default_factory=Settings)
+    progress: Progress = field(default_factory=Progress)
+    _clients: dict[Any, Any] = field(default_factory=dict)
+    _exits: ExitStack = field(default_factory=ExitStack)
+    _lock: threading.RLock = field(default_factory=threading.RLock)
+
+    def visit(self, name: str, pin: "Pin | None" = None) -> "Visit":
+        return Visit(**vars(self), name=name, pin=pin)
+
+    def client(self, factory: "Callable[[Access], AbstractContextManager[T]]") -> T:
+        """The run's one instance of `factory(access)`, entered on first use."""
         with self._lock:
-            if factory not in self._services:
-                self._services[factory] = self._exits.enter_context(factory(self))
-            return cast(T, self._services[factory])
+            if factory not in self._clients:
+                self._clients[factory] = self._exits.enter_context(factory(self))
+            return cast(T, self._clients[factory])
 
-    def close(self) -> None:
+    def __enter__(self) -> "Access":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.progress.cancelled.set()
         self._exits.close()
+
+
+@dataclass(frozen=True)
+class Pin:
+    """What a recorded run read of a corpus, for reading the same again."""
+
+    pin: str
+    # Unread paths and their causes.
+    unread: Mapping[str, str] = field(default_factory=dict)
+    date: str | None = None
+    # Of the program and the extractors that read it.
+    versions: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Visit(Access):
+    """The same access, for one reading of one corpus."""
+
+    # The corpus's id. It also names its evidence.
+    name: str
+    # None reads today's content, or that of `settings.as_of`.
+    pin: Pin | None

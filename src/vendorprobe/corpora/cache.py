@@ -3,10 +3,11 @@
 import contextlib
 import os
 import shutil
-import tempfile
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from vendorprobe.errors import VendorprobeError
+from vendorprobe.saving import save
 
 PARTS = ("git", "packages", "pages", "findings", "engines")
 
@@ -20,12 +21,27 @@ def cache_folder() -> Path:
 
 
 def store(file: Path, content: bytes) -> None:
-    """Whole or not at all. A cache that can't be written only costs time, so that is no error."""
+    """A cache that can't be written only costs time, so that is no error."""
     with contextlib.suppress(OSError):
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=file.parent, delete=False) as stream:
-            stream.write(content)
-        Path(stream.name).replace(file)
+        save(file, content)
+
+
+@contextlib.contextmanager
+def exclusive(folder: Path, checkpoint: Callable[[], None]) -> Iterator[None]:
+    """Keeps other threads and runs out of a folder of the cache. `checkpoint` is called while it waits."""
+    from filelock import FileLock, Timeout
+
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(folder.with_suffix(".lock"))
+    while not lock.is_locked:
+        try:
+            lock.acquire(timeout=0.2)
+        except Timeout:
+            checkpoint()
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def sizes(folder: Path) -> dict[str, int]:

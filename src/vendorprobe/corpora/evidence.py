@@ -1,12 +1,10 @@
-"""What a probe reports to the judge. The pydantic values here go into the record as they are."""
+"""The values that say what was found and what was read. The pydantic ones go into the record as they are."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
-from vendorprobe.audit.expect import Value
 from vendorprobe.errors import Reason, Unavailable
 
 
@@ -28,6 +26,8 @@ class Excerpt(Recorded):
 
 
 class Hit(Recorded):
+    """A place where something was found."""
+
     path: str
     line: int | None
     url: str | None
@@ -41,18 +41,9 @@ class Hit(Recorded):
     excerpt: Excerpt | None = None
 
 
-class Change(Recorded):
-    """One thing that an experiment saw change."""
-
-    target: str
-    store: str
-    key: str
-    field: str | None = None
-    before: str | None = None
-    after: str | None = None
-
-
 class ControlResult(Recorded):
+    """One test of the instrument, on the surface or on planted text."""
+
     kind: Literal["present", "own", "planted", "decoy"]
     passed: bool
     id: str | None = None
@@ -63,6 +54,8 @@ class ControlResult(Recorded):
 
 
 class Gap(Recorded):
+    """An entry that was not read."""
+
     path: str
     cause: str
 
@@ -89,34 +82,6 @@ class Doubt:
     reason: Reason
     advice: str
 
-
-@dataclass(frozen=True, kw_only=True)
-class Measurement:
-    value: Value | None
-    # False when nothing was read. A `value` of None is then no finding; otherwise it is a null field.
-    read: bool = True
-    by_term: Mapping[str, int] = field(default_factory=dict)
-    hits: tuple[Hit, ...] = ()
-    set_aside: tuple[Hit, ...] = ()
-    # Where a missing quote nearly is, or is now.
-    nearest: Hit | None = None
-    changes: tuple[Change, ...] = ()
-    controls: tuple[ControlResult, ...] = ()
-    # Whether a miss needs a present or an own control.
-    needs_control: bool = True
-    doubts: tuple[Doubt, ...] = ()
-    # Explains an exact value, as `gone` does for a quote on a deleted page.
-    because: Doubt | None = None
-    coverage: Coverage | None = None
-    # What to try when a control fails on this kind of surface.
-    control_advice: str = ""
-    # A count in someone's index, not in the world.
-    in_index: bool = False
-    skipped: bool = False
-    notes: tuple[str, ...] = ()
-    # Plain shell that repeats the measurement.
-    command: str | None = None
-
     @classmethod
-    def failed(cls, error: Unavailable) -> Self:
-        return cls(value=None, read=False, doubts=(Doubt(error.reason, error.advice),))
+    def of(cls, error: Unavailable) -> Self:
+        return cls(error.reason, error.advice)

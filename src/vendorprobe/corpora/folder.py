@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 
-from vendorprobe.audit.fields import Text, path_patterns
-from vendorprobe.corpora.access import Pin, Session
+from vendorprobe.audit.fields import Text
+from vendorprobe.audit.patterns import path_patterns
+from vendorprobe.corpora.access import Visit
 from vendorprobe.corpora.evidence import Doubt
 from vendorprobe.corpora.interface import Checkout, CorpusKind, Documents, Entry, Unread, View
 from vendorprobe.errors import Unavailable
@@ -16,6 +17,7 @@ from vendorprobe.errors import Unavailable
 
 class FolderCorpus(CorpusKind):
     offers = frozenset({"documents"})
+    family = "Folders"
 
     kind: Literal["folder"]
     path: Text
@@ -23,29 +25,28 @@ class FolderCorpus(CorpusKind):
     def surface(self) -> str:
         return f"folder {self.path}"
 
-    def is_relative(self) -> bool:
+    def needs_audit_folder(self) -> bool:
         return not Path(self.path).expanduser().is_absolute()
 
-    def open(self, session: Session, pin: Pin | None) -> "FolderReader":
-        session.require_present("A folder")
-        root = session.audit.folder / Path(self.path).expanduser()
+    def reader(self, visit: Visit) -> "FolderReader":
+        root = visit.audit.folder / Path(self.path).expanduser()
         if not root.is_dir():
             raise Unavailable("unreachable", f"There is no folder {self.path}. Paths start at the audit's folder.")
-        reader = FolderReader(self, root, session)
-        if pin and pin.pin != reader.pin:
+        reader = FolderReader(self, root, visit)
+        if visit.pin and visit.pin.pin != reader.pin:
             raise Unavailable("gone", f"The folder {self.path} has changed since the run.")
         return reader
 
 
 class FolderReader(Documents):
-    def __init__(self, corpus: FolderCorpus, root: Path, session: Session) -> None:
+    def __init__(self, corpus: FolderCorpus, root: Path, visit: Visit) -> None:
         self.checkout = Checkout(corpus.path)
         self._files: dict[str, Path] = {}
         self._closed: list[str] = []
         excluded = path_patterns(corpus.exclude)
         entries = []
         for path, file in self._walk(root):
-            session.checkpoint()
+            visit.progress.checkpoint()
             if not excluded.match_file(path):
                 self._files[path] = file
                 entries.append(_entry(path, file, corpus.max_bytes))

@@ -1,19 +1,24 @@
 """What a corpus kind provides. A probe sees the outside only through the reader that `open` returns."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Literal, NamedTuple
+from pathlib import Path
+from typing import ClassVar, Literal, NamedTuple, final
 
 from pydantic import ConfigDict
 
 from vendorprobe.audit.model import Corpus
-from vendorprobe.corpora.access import Pin, Session
+from vendorprobe.corpora.access import Visit
 from vendorprobe.corpora.evidence import ControlResult, Doubt, Hit
-from vendorprobe.errors import Reason
+from vendorprobe.errors import Reason, Unavailable
+
+EVERYTHING = frozenset({"documents", "markup", "history", "package", "http", "github"})
 
 
 class Unread(NamedTuple):
+    """Why an entry could not be read."""
+
     # A few words for the coverage list: "missing object".
     cause: str
     # What a claim gets when none of its scope could be read; an empty `advice` stands for a generic sentence.
@@ -21,7 +26,12 @@ class Unread(NamedTuple):
     advice: str = ""
 
 
+MISSING = Unread("missing object")
+
+
 class Entry(NamedTuple):
+    """One thing that a corpus lists."""
+
     path: str
     kind: Literal["file", "symlink", "submodule"] = "file"
     size: int | None = None
@@ -68,6 +78,9 @@ class Documents(Reader):
 
     noun: ClassVar[str] = "file"
     control_advice: ClassVar[str] = "Check that the corpus is the surface you mean, and that the control term is on it."
+    retry_advice: ClassVar[str] = "Run again on a complete copy"
+    # Whether an entry is known to exist from the listing alone. A page is only known once it has been read.
+    listing_is_proof: ClassVar[bool] = True
     checkout: Checkout | None = None
 
     @abstractmethod
@@ -87,22 +100,76 @@ class Documents(Reader):
         return ()
 
     def decoys(self) -> tuple[ControlResult, ...]:
+        """Whether asking for something made up gave nothing, where a surface might answer to anything."""
         return ()
+
+    def lay_out(self, entries: Sequence[Entry], folder: Path) -> dict[str, Unread]:
+        """Writes these files below `folder`, for a tool that needs one. Returns those that were not written."""
+        holes = {entry.path: entry.unread for entry in entries if entry.unread}
+        for entry, content in self.read([e for e in entries if e.kind == "file" and not e.unread], View()):
+            file = folder / entry.path.lstrip("/")
+            if isinstance(content, Unread):
+                holes[entry.path] = content
+            elif ".." in file.relative_to(folder).parts or file.exists() or any(map(Path.is_file, file.parents)):
+                holes[entry.path] = Unread("no place for it in a folder")
+            else:
+                file.parent.mkdir(parents=True, exist_ok=True)
+                file.write_bytes(content)
+        return holes
 
 
 class CorpusKind(Corpus):
+    """A kind of surface. Its fields are the corpus's keys."""
+
     model_config = ConfigDict(extra="forbid")
+    # What a reader calls surfaces of this kind: "Repositories".
+    family: ClassVar[str] = "Others"
+    # Whether `reader` heeds `as_of`. A kind that says nothing is never opened under it.
+    has_past: ClassVar[bool] = False
+    # Whether it stands for a surface that nobody outside can read.
+    is_closed: ClassVar[bool] = False
     # Corpora with the same group share a rate limit, so `--shard` keeps them together.
     shard_group: ClassVar[str | None] = None
 
+    @final
+    def open(self, visit: Visit) -> Reader:
+        """Raises `Unavailable`."""
+        if visit.settings.as_of and not (self.has_past or self.is_closed):
+            raise Unavailable("no-past", f"A `{self.kind}` corpus has no past. Run without --as-of to check it.")
+        return self.reader(visit)
+
     @abstractmethod
-    def open(self, session: Session, pin: Pin | None) -> Reader:
-        """Reads today's content, or that of `session.as_of`, or of `pin`. Raises `Unavailable`."""
+    def reader(self, visit: Visit) -> Reader:
+        """Of today's content, or of `visit.pin`. Only `open` calls it."""
 
     @abstractmethod
     def surface(self) -> str:
         """What a report calls it: "repository github.com/owner/name"."""
 
-    def is_relative(self) -> bool:
-        """Whether it can be found only from the audit's folder."""
+    def needs_audit_folder(self) -> bool:
+        """Whether it can be found only from there."""
         return False
+
+    def queries(self, terms: Sequence[str]) -> list[str]:
+        """What is sent to search it for these terms, where that is more than the terms."""
+        return []
+
+    def trail(self, visit: Visit, old: str, new: str) -> "Trail | None":
+        """The way from one pin to another, if it is already on this machine."""
+        return None
+
+    @classmethod
+    def compare_link(cls, recorded: Corpus, old: str, new: str) -> str | None:
+        """A page that shows what changed between two pins."""
+        return None
+
+
+class Trail(NamedTuple):
+    """The states that a corpus went through."""
+
+    # The corpus, as it can be opened at each of them without fetching.
+    corpus: CorpusKind
+    # Oldest first.
+    pins: list[str]
+    # The day of one, and its author's line about it.
+    describe: Callable[[str], tuple[str, str]]

@@ -12,7 +12,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from vendorprobe.corpora.access import Session
+from vendorprobe.corpora.access import Visit
 from vendorprobe.errors import Unavailable, unreachable
 
 # On top of --timeout, for a client to start and to report its own time-out.
@@ -30,6 +30,8 @@ _REFUSAL = re.compile(r"returned error: 403|\bE40[13]\b|40[13] (client )?error|p
 
 @dataclass(frozen=True)
 class Reply:
+    """What a program printed."""
+
     ok: bool
     stdout: str
     # May name the package index or hold credentials: classify it, never record it.
@@ -49,7 +51,7 @@ class Reply:
 
 
 def call(
-    argv: Sequence[str], session: Session, host: str, env: Mapping[str, str] | None = None, patience: float = 0
+    argv: Sequence[str], visit: Visit, host: str, env: Mapping[str, str] | None = None, patience: float = 0
 ) -> Reply:
     """A client that prints nothing for longer than the timeout is killed, with its children; a download that
     reports progress may take as long as it needs."""
@@ -67,10 +69,10 @@ def call(
         try:
             printed, heard = 0, time.monotonic()
             while process.poll() is None:
-                session.checkpoint(wait=0.02)
+                visit.progress.checkpoint(wait=0.02)
                 if (size := sum(os.fstat(file.fileno()).st_size for file in (stdout, stderr))) > printed:
                     printed, heard = size, time.monotonic()
-                elif time.monotonic() - heard > max(patience, session.timeout) + _GRACE_SECONDS:
+                elif time.monotonic() - heard > max(patience, visit.settings.timeout) + _GRACE_SECONDS:
                     raise unreachable(host)
         finally:
             if process.poll() is None:

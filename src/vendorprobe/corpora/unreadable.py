@@ -3,14 +3,16 @@
 from typing import Literal
 
 from vendorprobe.audit.fields import Text
-from vendorprobe.corpora.access import Pin, Session
-from vendorprobe.corpora.interface import CorpusKind, Reader
+from vendorprobe.corpora.access import Visit
+from vendorprobe.corpora.interface import EVERYTHING, CorpusKind, Reader
 from vendorprobe.errors import Unavailable
 
 
 class UnreadableCorpus(CorpusKind):
     # Any claim may name it, and is then inconclusive.
-    offers = frozenset({"documents", "history", "package", "http", "github"})
+    offers = EVERYTHING - {"markup"}
+    family = "Closed"
+    is_closed = True
 
     kind: Literal["unreadable"]
     why: Text
@@ -18,5 +20,5 @@ class UnreadableCorpus(CorpusKind):
     def surface(self) -> str:
         return self.why
 
-    def open(self, session: Session, pin: Pin | None) -> Reader:
+    def reader(self, visit: Visit) -> Reader:
         raise Unavailable("blocked", f"This surface can't be read: {self.why}")

@@ -1,5 +1,4 @@
-"""Runs a memory engine and watches its stores.
+"""What runs inside an engine's sandbox, and so imports only the standard library and the engine.
 
-`environment`, `manifest` and `sandbox` prepare a run. Every other module also runs inside the engine's own virtual
-environment, and so imports only the standard library and the engine.
+It is no stage: the `experiment` probe starts it. `protocol` and `facts` are public, for users' own drivers.
 """

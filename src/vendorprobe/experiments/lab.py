@@ -18,6 +18,8 @@ _VERDICTLESS = {error.__name__: error for error in (NoSuchOperation, ModelDecide
 
 
 class Lab(ABC):
+    """The steps that a scenario can take."""
+
     @abstractmethod
     def step(self, name: str, act: Callable[[Engine], Any]) -> Any: ...
 
@@ -42,7 +44,7 @@ class Lab(ABC):
 
     def pause(self) -> None:
         """Long enough for a clock with whole seconds to tick."""
-        self.step("pause", lambda engine: time.sleep(1.1 * bool(engine.model_url)))
+        self.step("pause", lambda engine: time.sleep(1.1 if engine.model_url else 0))
 
 
 class Live(Lab):

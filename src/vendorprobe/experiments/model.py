@@ -42,7 +42,8 @@ def smallest(schema: dict[str, Any], root: dict[str, Any]) -> Any:
     if choices := schema.get("anyOf") or schema.get("oneOf") or schema.get("allOf"):
         return None if {"type": "null"} in choices else smallest(choices[0], root)
     kind = schema.get("type", "object")
-    kind = kind if isinstance(kind, str) else "null" if "null" in kind else kind[0]
+    if isinstance(kind, list):
+        kind = "null" if "null" in kind else kind[0]
     if kind == "object":
         return {name: smallest(schema["properties"][name], root) for name in schema.get("required", ())}
     if kind == "array":
@@ -91,13 +92,16 @@ class Model(ThreadingHTTPServer):
         messages = [{"role": "user", "content": messages}] if isinstance(messages, str) else messages
         texts = [(message.get("role"), _text(message.get("content"))) for message in messages]
         schema = form.get("schema")
-        title = (schema.get("title") or form["name"]) if schema else "json" * (form.get("type") == "json_object")
+        untitled = "json" if form.get("type") == "json_object" else ""
+        title = (schema.get("title") or form["name"]) if schema else untitled
         last = next((text for role, text in reversed(texts) if role == "user"), "")
         prompt = Prompt(title, "\n".join(text for _, text in texts), last)
-        if (reply := self.script(prompt)) is None:
+        reply = self.script(prompt)
+        if reply is None and title:
+            reply = smallest(schema, schema) if schema else {}
+        elif reply is None:
             # A plain answer repeats the facts it was shown, which tells what the engine retrieved.
-            echo = " ".join(fact.text for fact in facts_in(prompt.text)) or "Nothing is known."
-            reply = smallest(schema, schema) if schema else {} if title else echo
+            reply = " ".join(fact.text for fact in facts_in(prompt.text)) or "Nothing is known."
         return reply if isinstance(reply, str) else json.dumps(reply)
 
 

@@ -14,6 +14,8 @@ Target = Literal["edge", "node", "record", "log"]
 
 
 class Row(NamedTuple):
+    """One row of one of the engine's stores."""
+
     target: Target
     store: str
     # Unique in its store, and the same in every dump.
@@ -22,6 +24,8 @@ class Row(NamedTuple):
 
 
 class Prompt(NamedTuple):
+    """What the engine asked the model."""
+
     # The title of the JSON Schema that the reply must fit; "json" if any object will do, "" for plain text.
     schema: str
     # Every message, and the last one of the user's.
@@ -42,6 +46,8 @@ class ModelDecides(Exception):
 
 
 class Engine(ABC):
+    """A memory engine, as the scenarios use it."""
+
     def __init__(self, folder: Path, model_url: str, settings: Mapping[str, Any]) -> None:
         """`folder` is empty, for the engine's stores. `settings` are the driver's SETTINGS, with the claim's on top."""
         self.folder, self.model_url, self.settings = folder, model_url, settings

@@ -49,7 +49,8 @@ def _searches(lab: Lab, *, maintain: bool) -> Observation:
         earlier, first = first, maintained()
         alone = targets(differences(earlier, first))
         controls["Maintenance with no read before it changes no edge or node"] = not {"edge", "node"} & set(alone)
-        notes = [f"Maintenance changes these even with no read before it: {', '.join(alone)}."] * bool(alone)
+        if alone:
+            notes.append(f"Maintenance changes these even with no read before it: {', '.join(alone)}.")
     lab.pause()
     before = lab.dump()
     returned = [lab.read(query) for query in QUERIES]
@@ -106,8 +107,9 @@ def _deletion(lab: Lab) -> Observation:
         for name, value in row.fields.items()
         if (found := re.search(f".{{0,30}}{SECRET.object}.{{0,10}}", str(value), re.I))
     ]
-    notes = [f"The word is also in the bytes of {files} of the stores' files, which is not counted."] * bool(files)
-    return Observation(targets(left) + ["search"] * is_returned, controls, left, notes)
+    notes = [f"The word is also in the bytes of {files} of the stores' files, which is not counted."]
+    places = [*targets(left), "search"] if is_returned else targets(left)
+    return Observation(places, controls, left, notes if files else [])
 
 
 def _files_with_secret(engine: Engine) -> int:

@@ -4,34 +4,34 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 from vendorprobe.probes.documents import ScopedClaim
-from vendorprobe.probes.interface import Bench
+from vendorprobe.probes.inquiry import OpenCorpus
 
 
-def grep(bench: Bench, claim: ScopedClaim, options: Sequence[str], patterns: Sequence[str]) -> str | None:
+def grep(corpus: OpenCorpus, claim: ScopedClaim, options: Sequence[str], patterns: Sequence[str]) -> str | None:
     """git grep reads plain folders too, so one form serves every corpus."""
-    if (checkout := bench.survey.reader.checkout) is None:
+    if (checkout := corpus.survey.reader.checkout) is None:
         return None
     command = ["git", "-C", checkout.folder, "grep", *(() if checkout.revision else ("--no-index",)), *options]
     command += [word for pattern in patterns for word in ("-e", pattern)]
     command += [checkout.revision] if checkout.revision else []
-    specs = pathspecs(claim.paths, (*bench.corpus.exclude, *claim.exclude))
+    specs = pathspecs(claim.paths, (*corpus.kind.exclude, *claim.exclude))
     return shlex.join([*command, "--", *specs] if specs else command)
 
 
-def files(bench: Bench, claim: ScopedClaim) -> str | None:
+def files(corpus: OpenCorpus, claim: ScopedClaim) -> str | None:
     """Lists the files in scope."""
-    checkout = bench.survey.reader.checkout
+    checkout = corpus.survey.reader.checkout
     if checkout is None or checkout.revision is None:
-        return grep(bench, claim, ["-LP"], ["(?!)"])
-    specs = pathspecs(claim.paths, (*bench.corpus.exclude, *claim.exclude))
+        return grep(corpus, claim, ["-LP"], ["(?!)"])
+    specs = pathspecs(claim.paths, (*corpus.kind.exclude, *claim.exclude))
     git = ["git", "-C", checkout.folder]
     empty_tree = shlex.join([*git, "hash-object", "-t", "tree", "/dev/null"])
     compare = shlex.join([*git, "diff-tree", "-r", "--name-only", "--ignore-submodules"])
     return f"{compare} $({empty_tree}) {shlex.join([checkout.revision, '--', *specs])}"
 
 
-def listing(bench: Bench, folder: str) -> str | None:
-    if (checkout := bench.survey.reader.checkout) is None:
+def listing(corpus: OpenCorpus, folder: str) -> str | None:
+    if (checkout := corpus.survey.reader.checkout) is None:
         return None
     if checkout.revision:
         return shlex.join(["git", "-C", checkout.folder, "ls-tree", "--name-only", f"{checkout.revision}:{folder}"])

@@ -1,40 +1,53 @@
-"""What the probes that read documents share: a scope, its controls, its coverage, and capped, linked hits."""
+"""Claims on a corpus's files or pages, and the inquiry that searches them."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Iterable
 from itertools import islice
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator
 
 from vendorprobe import limits
 from vendorprobe.audit.fields import Patterns, Text, css_selector
 from vendorprobe.audit.model import Corpus
-from vendorprobe.corpora.evidence import Hit, Measurement
+from vendorprobe.corpora.evidence import ControlResult, Hit
 from vendorprobe.corpora.interface import Unread, View
-from vendorprobe.probes.controls.present import OwnControl, ask_presence
-from vendorprobe.probes.interface import Bench, Probe
+from vendorprobe.probes.controls.present import OwnControl, Pending, Presence
+from vendorprobe.probes.inquiry import Inquiry, OpenCorpus
+from vendorprobe.probes.interface import Probe
 from vendorprobe.probes.scan.coverage import Account, account
-from vendorprobe.probes.scan.survey import Scope
+from vendorprobe.probes.scan.document import Examiner
+from vendorprobe.probes.scan.scope import Scope
+from vendorprobe.probes.scan.survey import Findings
+
+F = TypeVar("F")
 
 
 class ScopedClaim(Probe):
+    """A claim on some of a corpus's entries."""
+
     paths: Patterns = ()
     exclude: Patterns = ()
 
-    def scope(self, bench: Bench) -> Scope:
-        return bench.survey.scope(self.paths, self.exclude)
+    def view(self) -> View:
+        return View()
+
+    def suffixes(self) -> tuple[str, ...]:
+        """In lower case, the endings of the only files that it is about. Empty for all."""
+        return ()
+
+    def inquire(self, corpus: OpenCorpus) -> Inquiry:
+        return Search(self, corpus)
 
 
 class SearchingClaim(ScopedClaim):
-    """A claim about what documents say, whose miss therefore needs a control."""
+    """A claim about what documents say."""
 
     control: OwnControl | None = None
     extract: Literal["all", "main"] | None = None
     select: Annotated[Text, AfterValidator(css_selector)] | None = None
 
-    def scope(self, bench: Bench) -> Scope:
-        return bench.survey.scope(self.paths, self.exclude, View(self.extract, self.select))
+    def view(self) -> View:
+        return View(self.extract, self.select)
 
     def misfit(self, corpus: Corpus) -> str | None:
         if self.select and "markup" not in corpus.offers:
@@ -42,28 +55,48 @@ class SearchingClaim(ScopedClaim):
         return super().misfit(corpus)
 
 
-class Search:
-    """A searching claim on one corpus, from asking for its controls to completing its measurement."""
+class Search(Inquiry):
+    """A document in scope counts as searched only if a question was put to it through `ask`, and was answered."""
 
-    def __init__(self, claim: SearchingClaim, bench: Bench, scope: Scope | None = None) -> None:
-        self.survey = bench.survey
-        self.scope = scope or claim.scope(bench)
-        self._controls = bench.present
-        if (own := claim.control) and self.scope.entries:
-            self._controls += (ask_presence(self.survey, self.scope, "own", None, own.present, own.at_least),)
+    def __init__(self, claim: ScopedClaim, corpus: OpenCorpus) -> None:
+        super().__init__(claim, corpus)
+        self.survey = corpus.survey
+        self.scope = self.survey.scope(claim.paths, claim.exclude, claim.view(), claim.suffixes())
+        self._asked: list[Findings[Any]] = []
 
-    def account(self, unexamined: Mapping[str, Unread] | None = None) -> Account:
-        return account(self.survey, self.scope, unexamined)
+    def ask(self, examiner: Examiner[F], part: Scope | None = None) -> Findings[F]:
+        """Of the whole scope, or of a part of it. The findings are there after the next `yield`."""
+        self._asked.append(findings := self.survey.ask(examiner, part or self.scope))
+        return findings
 
-    def hits(self, hits: Iterable[Hit]) -> tuple[Hit, ...]:
-        return tuple(self.survey.reader.hit(hit, self.scope.view) for hit in islice(hits, limits.HITS))
+    def look_for(self, control: Presence) -> Pending | None:
+        scope = self.scope if control.kind == "own" else self.survey.scope(control.paths)
+        return control.ask(self.survey, scope) if scope.entries or control.kind == "present" else None
 
-    def complete(self, measurement: Measurement, account: Account) -> Measurement:
-        reader = self.survey.reader
-        return replace(
-            measurement,
-            controls=(*(control() for control in self._controls), *measurement.controls, *reader.decoys()),
-            doubts=(*account.doubts, *measurement.doubts),
-            coverage=account.coverage,
-            control_advice=reader.control_advice,
-        )
+    def decoys(self) -> tuple[ControlResult, ...]:
+        return self.survey.reader.decoys()
+
+    def seen(self) -> Account:
+        """The coverage so far."""
+        holes: dict[str, Unread] = {}
+        if not any(findings.scope is self.scope for findings in self._asked):
+            asked = {entry.path for findings in self._asked for entry in findings.scope.files}
+            holes = {entry.path: Unread("not examined") for entry in self.scope.files if entry.path not in asked}
+        for findings in self._asked:
+            holes |= findings.unexamined
+        return account(self.survey, self.scope, holes)
+
+    def account(self) -> Account:
+        return self.seen().require_text()
+
+    def link(self, hit: Hit) -> Hit:
+        return self.survey.reader.hit(hit, self.scope.view)
+
+    @property
+    def control_advice(self) -> str:
+        return self.survey.reader.control_advice
+
+
+def first_hits(hits: Iterable[Hit]) -> tuple[Hit, ...]:
+    """As many as a row lists."""
+    return tuple(islice(hits, limits.HITS))

@@ -1,78 +1,79 @@
-"""What a probe provides, and what it is handed."""
+"""What a probe provides."""
 
 from abc import abstractmethod
-from collections.abc import Callable
-from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, Literal, Self, cast
+from collections.abc import Generator, Iterator
+from typing import Any, ClassVar, Self, final
 
 from pydantic import ConfigDict, model_validator
 
 from vendorprobe.audit.expect import Shape
 from vendorprobe.audit.model import Claim, Corpus
-from vendorprobe.corpora.access import Session
-from vendorprobe.corpora.evidence import Measurement
-from vendorprobe.corpora.interface import CorpusKind, Documents, Reader
-from vendorprobe.probes.controls.present import Pending, ask_presence
-from vendorprobe.probes.scan.survey import Survey
+from vendorprobe.probes.controls.present import Own
+from vendorprobe.probes.inquiry import Inquiry, OpenCorpus
+from vendorprobe.probes.measurement import Finding, Grade, Measurement
 
-if TYPE_CHECKING:
-    from vendorprobe.corpora.git.kind import GitReader
-    from vendorprobe.probes.history.versions import Past
-
-Evidence = Literal["observed", "source", "documented", "silent"]
-Measure = Callable[[], Measurement]
-
-
-class Bench:
-    """One open corpus, shared by all the claims on it."""
-
-    def __init__(self, name: str, reader: Reader, session: Session) -> None:
-        self.name, self.reader, self.session = name, reader, session
-        self.corpus = session.audit.corpora[name]
-        self.controls = session.audit.controls_on(name)
-
-    @cached_property
-    def survey(self) -> Survey:
-        assert isinstance(self.reader, Documents)
-        return Survey(self.reader, cast(CorpusKind, self.corpus), self.session)
-
-    @cached_property
-    def past(self) -> "Past":
-        from vendorprobe.probes.history.versions import Past
-
-        return Past(cast("GitReader", self.reader))
-
-    @property
-    def is_surveyed(self) -> bool:
-        return "survey" in self.__dict__
-
-    @cached_property
-    def present(self) -> tuple[Pending, ...]:
-        """The corpus's present controls, asked of the survey."""
-        return tuple(
-            ask_presence(self.survey, self.survey.scope(each.paths), "present", name, each.present, each.at_least)
-            for name, each in self.controls.items()
-        )
+# A probe at work. At each `yield` the corpus is read once, for whatever all its claims have asked.
+Steps = Generator[None, None, Finding]
 
 
 class Probe(Claim):
+    """A way to measure a claim. Its fields are the claim's keys. The class attributes tell later stages what it is."""
+
     model_config = ConfigDict(extra="forbid")
     # One of the things that a corpus kind `offers`.
     needs: ClassVar[str] = "documents"
     # The grade of a row that holds. None: `documented` for a hit, `silent` for an absence.
-    grade: ClassVar[Evidence | None] = None
+    grade: ClassVar[Grade | None] = None
+    # Whether it gives a count for each of its `terms`, and the title of a grid of such counts.
     counts_terms: ClassVar[bool] = False
+    grid_title: ClassVar[str | None] = None
+    # Whether its `text` is a quotation, which is expected to be there unless `expect` says otherwise.
+    quotes: ClassVar[bool] = False
+    # Whether its hits are what it found, so that one which comes or goes is news.
+    hits_are_findings: ClassVar[bool] = True
+    # Whether it runs the vendor's code. It then needs --experiments, and may say why there is no verdict.
+    runs_code: ClassVar[bool] = False
+    # Whether a replay meets the holes that the run met, even on a better copy.
+    holes_are_pinned: ClassVar[bool] = True
+    # What to try when a control fails.
+    control_advice: ClassVar[str] = ""
 
     @abstractmethod
-    def prepare(self, bench: Bench) -> Measure:
-        """Asks the survey what it needs. The result is called after the survey has run. Both raise `Unavailable`."""
+    def measure(self, inquiry: Any) -> Steps:
+        """Asks its questions, yields, and returns what it found. Raises `Unavailable` for what can't be read."""
+
+    def inquire(self, corpus: OpenCorpus) -> Inquiry:
+        """The inquiry that `measure` is handed."""
+        return Inquiry(self, corpus)
+
+    @final
+    def check(self, corpus: OpenCorpus) -> Generator[None, None, Measurement]:
+        """The only way from a finding to the judge."""
+        inquiry = self.inquire(corpus)
+        inquiry.ask_controls()
+        finding = yield from self.measure(inquiry)
+        yield
+        return inquiry.conclude(finding)
+
+    def own_control(self) -> Own | None:
+        control = getattr(self, "control", None)
+        return control if isinstance(control, Own) else None
+
+    def miss_needs_control(self) -> bool:
+        """False only where nothing is searched for, or where the probe shows by itself that it works."""
+        return True
 
     def shape(self) -> Shape:
+        """Of its value."""
         return "number"
 
-    def skipped(self, session: Session) -> str | None:
-        """Why this run leaves the claim out, if it does. The corpus need not open for that."""
-        return None
+    def needs_audit_folder(self) -> bool:
+        """Whether it reads a file that is found from there."""
+        return False
+
+    def remarks(self) -> Iterator[str]:
+        """For `lint`: what is valid in its keys, but probably not meant."""
+        return iter(())
 
     def misfit(self, corpus: Corpus) -> str | None:
         if self.needs not in corpus.offers:

@@ -6,7 +6,7 @@ from vendorprobe.corpora.evidence import Hit
 from vendorprobe.reports import wording
 from vendorprobe.reports.escaping import one_line
 from vendorprobe.runs.drift.changes import Kind, RowChange, word_difference
-from vendorprobe.runs.drift.observation import Observation
+from vendorprobe.runs.record.parser import Observation
 
 TITLES: dict[Kind, str] = {
     "broke": "Broke",
@@ -26,7 +26,7 @@ _MARKS = {"same": "{}", "old": "[-{}-]", "new": "{{+{}+}}"}
 def state(seen: Observation) -> str:
     result = seen.result
     if result.outcome in ("inconclusive", "skipped"):
-        return result.outcome + (f" ({result.reason})" if result.reason else "")
+        return wording.with_aside(result.outcome, result.reason)
     return f"{result.outcome}, {wording.today(result)}"
 
 
@@ -56,7 +56,8 @@ def details(change: RowChange) -> Iterator[str]:
             yield f"{near.note} {_hit(near)}"
         for label, hits in (("new", change.new_hits), ("vanished", change.vanished_hits)):
             yield from (f"{label}: {_hit(hit)}" for hit in hits[:_HITS_SHOWN])
-            yield from [f"{label}: {len(hits) - _HITS_SHOWN} more"] * (len(hits) > _HITS_SHOWN)
+            if len(hits) > _HITS_SHOWN:
+                yield f"{label}: {len(hits) - _HITS_SHOWN} more"
     if change.pins:
         noun = "release" if change.after.read.version else "content"
         yield f"{noun}: {wording.pin(change.before.read)} -> {wording.pin(change.after.read)}"

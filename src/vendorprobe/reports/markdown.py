@@ -30,7 +30,7 @@ def _place(hit: Hit) -> Markdown:
 
 def _passage(excerpt: Excerpt) -> Markdown:
     before, after = excerpt.before[-_CONTEXT:], excerpt.after[:_CONTEXT]
-    gaps = " " * before[-1:].isspace(), " " * after[:1].isspace()
+    gaps = [" " if edge.isspace() else "" for edge in (before[-1:], after[:1])]
     # <b>, because ** doesn't close inside a word or after punctuation.
     marked = f"{gaps[0]}<b>{for_markdown(excerpt.match)}</b>{gaps[1]}"
     return Markdown(f"…{for_markdown(before)}{marked}{for_markdown(after)}…")

@@ -6,13 +6,18 @@ from functools import cached_property
 from typing import Literal, NamedTuple, get_args
 
 from vendorprobe.audit.model import Answer, Claim, Corpus, Question, Source
+from vendorprobe.audit.verdicts import CLOSED, built_in_kind
+from vendorprobe.corpora.registry import KINDS
+from vendorprobe.probes.registry import PROBES
 from vendorprobe.reports import wording
 from vendorprobe.runs.record.model import CorpusRecord, Record
 from vendorprobe.runs.record.result import Outcome, Result, Standing
 
 
 @dataclass(frozen=True)
-class Row:
+class RowView:
+    """A result, with the claim and the corpus that it is of."""
+
     result: Result
     claim: Claim
     corpus: Corpus
@@ -20,6 +25,18 @@ class Row:
     source: Source | None
     # The same vendor's surfaces that can't be read.
     closed: tuple[str, ...]
+
+    @property
+    def quotes(self) -> bool:
+        return PROBES.built_in(self.claim.probe).quotes
+
+    @property
+    def runs_code(self) -> bool:
+        return PROBES.built_in(self.claim.probe).runs_code
+
+    @property
+    def is_closed(self) -> bool:
+        return KINDS.built_in(self.corpus.kind).is_closed
 
     @property
     def today(self) -> str:
@@ -35,11 +52,11 @@ class Row:
     @property
     def expected(self) -> str:
         # A quote's default expectation is not written into the record.
-        return wording.expected(self.claim.expect) or ("present" if self.claim.probe == "quote" else "")
+        return wording.expected(self.claim.expect) or ("present" if self.quotes else "")
 
     @property
     def quotation(self) -> str | None:
-        return self.key("text") if self.claim.probe == "quote" else None
+        return self.key("text") if self.quotes else None
 
     def key(self, name: str) -> str | None:
         """One of the probe's own keys, in words."""
@@ -58,7 +75,7 @@ class Row:
             return "nothing"
         within = f" matching {paths}" if (paths := self.key("paths")) else ""
         amount = f"{wording.searched(self.result.coverage)}{within} in " if self.result.coverage else ""
-        index = "the search index of " * self.result.in_index
+        index = "the search index of " if self.result.in_index else ""
         return f"{amount}{index}{self.read.surface} ({wording.pin(self.read)})"
 
     @property
@@ -78,10 +95,10 @@ class Cell:
     asks: str
     answer: Answer
     standing: Standing
-    rows: tuple[Row, ...]
+    rows: tuple[RowView, ...]
 
     @property
-    def claims(self) -> dict[str, list[Row]]:
+    def claims(self) -> dict[str, list[RowView]]:
         return by_claim(self.rows)
 
     @property
@@ -89,25 +106,25 @@ class Cell:
         """An answer that no row bears out is not shown as a finding."""
         if self.standing.status != "unverified":
             return self.answer.verdict
-        if self.rows and all(row.corpus.kind == "unreadable" for row in self.rows):
-            return "closed"
+        if self.rows and all(row.is_closed for row in self.rows):
+            return CLOSED
         return self._without_verdict or "not checked"
 
     @property
     def _without_verdict(self) -> str | None:
         """What an experiment said in place of a verdict, such as "no such operation"."""
-        said = {row.today for row in self.rows if row.claim.probe == "experiment" and row.result.outcome == "measured"}
+        said = {row.today for row in self.rows if row.runs_code and row.result.outcome == "measured"}
         return said.pop() if len(said) == 1 and all(row.result.outcome == "measured" for row in self.rows) else None
 
     @property
     def kind(self) -> Literal["finding", "nothing", "closed", "unchecked"]:
         """Only a finding says yes or no. The rest are three ways of not knowing."""
-        words = self.verdict.lower()
-        if words == "closed":
+        kind = built_in_kind(self.verdict)
+        if kind == "unknown":
             return "closed"
         if self.standing.status == "unverified":
             return "unchecked"
-        return "nothing" if words in ("nothing found", "found nothing", "none found", "not found") else "finding"
+        return "nothing" if kind == "absence" else "finding"
 
     @property
     def conditions(self) -> str:
@@ -122,12 +139,14 @@ class Cell:
 
 @dataclass(frozen=True)
 class VendorView:
+    """All that a run has on one vendor."""
+
     # None gathers the corpora that have no vendor.
     id: str | None
     name: str
     note: str | None
     cells: dict[str, Cell]
-    rows: tuple[Row, ...]
+    rows: tuple[RowView, ...]
     corpora: dict[str, CorpusRecord]
 
     @property
@@ -135,7 +154,7 @@ class VendorView:
         return tally(self.rows)
 
     @cached_property
-    def claims(self) -> dict[str, list[Row]]:
+    def claims(self) -> dict[str, list[RowView]]:
         return by_claim(self.rows)
 
 
@@ -150,26 +169,36 @@ class Cause:
 
     reason: str
     advice: str
-    rows: tuple[Row, ...]
+    rows: tuple[RowView, ...]
 
     @property
     def corpora(self) -> list[str]:
-        return list(dict.fromkeys(row.result.corpus for row in self.rows))
+        return list(self.claims)
+
+    @property
+    def claims(self) -> dict[str, list[str]]:
+        """By corpus."""
+        grouped = defaultdict(list)
+        for row in self.rows:
+            grouped[row.result.corpus].append(row.result.claim)
+        return dict(grouped)
 
 
-def by_claim(rows: tuple[Row, ...]) -> dict[str, list[Row]]:
+def by_claim(rows: tuple[RowView, ...]) -> dict[str, list[RowView]]:
     grouped = defaultdict(list)
     for row in rows:
         grouped[row.result.claim].append(row)
     return grouped
 
 
-def tally(rows: tuple[Row, ...]) -> dict[Outcome, int]:
+def tally(rows: tuple[RowView, ...]) -> dict[Outcome, int]:
     counts = Counter(row.result.outcome for row in rows)
     return {outcome: counts[outcome] for outcome in get_args(Outcome) if counts[outcome]}
 
 
 class RunView:
+    """A user's templates get this as `run`, so its attributes and theirs stay."""
+
     def __init__(self, record: Record) -> None:
         self.record, self.audit = record, record.audit
         self.date = record.started.date().isoformat()
@@ -177,14 +206,14 @@ class RunView:
         self.questions: dict[str, Question] = record.audit.questions
 
     @cached_property
-    def rows(self) -> tuple[Row, ...]:
+    def rows(self) -> tuple[RowView, ...]:
         audit, read = self.audit, self.record.corpora
         closed = defaultdict(list)
         for name, corpus in audit.corpora.items():
-            if corpus.kind == "unreadable" and name in read:
+            if KINDS.built_in(corpus.kind).is_closed and name in read:
                 closed[corpus.vendor].append(read[name].surface.rstrip("."))
         return tuple(
-            Row(
+            RowView(
                 result,
                 claim := audit.claims[result.claim],
                 corpus := audit.corpora[result.corpus],
@@ -217,20 +246,21 @@ class RunView:
         return tally(self.rows)
 
     @property
-    def failures(self) -> list[Row]:
+    def failures(self) -> list[RowView]:
         return [row for row in self.rows if row.result.outcome == "fails"]
 
     @cached_property
     def causes(self) -> list[Cause]:
-        """The largest first."""
+        """A crash first, then the largest."""
         grouped = defaultdict(list)
         for row in self.rows:
             if row.result.outcome == "inconclusive":
                 grouped[row.result.reason or "error", row.result.advice or ""].append(row)
-        return sorted((Cause(*key, tuple(rows)) for key, rows in grouped.items()), key=lambda cause: -len(cause.rows))
+        causes = (Cause(*key, tuple(rows)) for key, rows in grouped.items())
+        return sorted(causes, key=lambda cause: (cause.reason != "crash", -len(cause.rows)))
 
     @cached_property
-    def _by_key(self) -> dict[tuple[str, str], Row]:
+    def _by_key(self) -> dict[tuple[str, str], RowView]:
         return {row.result.key: row for row in self.rows}
 
     def _vendor(self, vendor: str | None, name: str, note: str | None) -> VendorView:

@@ -11,12 +11,16 @@ _ITEMS_SHOWN = 12
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def with_aside(text: str, aside: str | None) -> str:
+    return f"{text} ({aside})" if aside else text
 
 
 def value(found: Value | None) -> str:
     if isinstance(found, list):
-        more = f" and {len(found) - _ITEMS_SHOWN:,} more" * (len(found) > _ITEMS_SHOWN)
+        more = f" and {len(found) - _ITEMS_SHOWN:,} more" if len(found) > _ITEMS_SHOWN else ""
         return ", ".join(found[:_ITEMS_SHOWN]) + more if found else "none"
     if isinstance(found, bool):
         return str(found).lower()
@@ -27,15 +31,16 @@ def value(found: Value | None) -> str:
 
 def today(result: Result) -> str:
     """A bound never looks like an exact value, nor a failure like a zero."""
+    where = " (in an index)" if result.in_index else ""
     if result.exact:
-        return value(result.value) + " (in an index)" * result.in_index
+        return value(result.value) + where
     if result.value is None:
         return "not checked"
     if isinstance(result.value, bool | str):
         return "unknown"
     if result.value == []:
         return "none so far"
-    return f"at least {value(result.value)}" + " (in an index)" * result.in_index
+    return f"at least {value(result.value)}" + where
 
 
 def term_count(result: Result, term: str) -> str:
@@ -86,8 +91,9 @@ def not_searched(coverage: Coverage) -> list[str]:
     parts = [plural(count, noun) for count, noun in kinds if count]
     if coverage.unread:
         named = [f"{gap.path}: {gap.cause}" for gap in coverage.holes[:3]]
-        named += ["…"] * (0 < len(named) < coverage.unread)
-        parts.append(plural(coverage.unread, f"unread {coverage.noun}") + f" ({'; '.join(named)})" * bool(named))
+        if 0 < len(named) < coverage.unread:
+            named.append("…")
+        parts.append(with_aside(plural(coverage.unread, f"unread {coverage.noun}"), "; ".join(named)))
     return parts
 
 

@@ -2,128 +2,152 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import dataclass
-from functools import partial
-from typing import TypeVar, cast
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from typing import cast
 
-from vendorprobe.corpora.access import Pin, Session
-from vendorprobe.corpora.evidence import Doubt, Gap, Measurement
-from vendorprobe.corpora.interface import CorpusKind, Reader
-from vendorprobe.errors import Altered, Unavailable
-from vendorprobe.probes.interface import Bench, Probe
+from vendorprobe.audit.model import RowKey
+from vendorprobe.corpora.access import Access, Pin, Visit
+from vendorprobe.corpora.evidence import Gap
+from vendorprobe.corpora.interface import CorpusKind
+from vendorprobe.corpora.registry import KINDS
+from vendorprobe.errors import Altered, Cancelled, DamagedCopy, Unavailable
+from vendorprobe.probes.inquiry import OpenCorpus
+from vendorprobe.probes.interface import Probe
+from vendorprobe.probes.measurement import Measurement
+from vendorprobe.probes.registry import PROBES
 from vendorprobe.probes.scan.coverage import account
 from vendorprobe.runs.judge.rows import judge
 from vendorprobe.runs.record.model import CorpusRecord
 from vendorprobe.runs.record.result import Result
-from vendorprobe.runs.selection import Row
 
-T = TypeVar("T")
-
+# Raise it with any change to the probes that can change a result on the same content.
+MATCHER_VERSION = "1"
+SKIPPED = replace(
+    Measurement.failed(Unavailable("error", "It runs the vendor's code. Pass --experiments.")), skipped=True
+)
 # Most of a corpus's time is spent waiting for git, a registry or a host.
 _WORKERS = 8
-_log = logging.getLogger("vendorprobe")
 
 
 @dataclass(frozen=True)
 class Checked:
+    """One corpus, and the rows on it."""
+
     corpus: CorpusRecord
     results: tuple[Result, ...] = ()
-    extractors: tuple[tuple[str, str], ...] = ()
+    # Of our own parts that read it, and of the plug-ins.
+    versions: dict[str, str] = field(default_factory=dict)
 
 
-def check_rows(
-    session: Session, rows: Sequence[Row], pins: Mapping[str, Pin], on_done: Callable[[str, int, int], None]
-) -> dict[str, Checked]:
-    """By corpus, in the audit's order. `on_done` gets each corpus as it ends, how many have, and of how many."""
+def check_rows(access: Access, rows: Sequence[RowKey], pins: Mapping[str, Pin]) -> dict[str, Checked]:
+    """By corpus, in the audit's order."""
     claims = defaultdict(list)
     for claim, corpus in rows:
         claims[corpus].append(claim)
+    kinds, checked = cast(dict[str, CorpusKind], access.audit.corpora), {}
     pool = ThreadPoolExecutor(_WORKERS)
     try:
-        futures = {pool.submit(_check, session, name, claims[name], pins.get(name)): name for name in claims}
-        checked = {}
+        futures = {
+            pool.submit(check_corpus, kinds[name], access.visit(name, pins.get(name)), claims[name]): name
+            for name in claims
+        }
         for future in as_completed(futures):
             checked[futures[future]] = future.result()
-            on_done(futures[future], len(checked), len(futures))
+            access.progress.say(f"[{len(checked)}/{len(futures)}] {futures[future]}")
     except BaseException:
-        session.cancelled.set()
+        access.progress.cancelled.set()
         raise
     finally:
         pool.shutdown(cancel_futures=True)
-        session.close()
-    return {name: checked[name] for name in session.audit.corpora if name in checked}
+    return {name: checked[name] for name in kinds if name in checked}
 
 
-def unopened(corpus: CorpusKind, error: Unavailable | None = None) -> CorpusRecord:
-    reason, advice = (error.reason, error.advice) if error else (None, None)
-    return CorpusRecord(surface=corpus.surface(), pin=None, date=None, unread=(), reason=reason, advice=advice)
-
-
-def _check(session: Session, name: str, claim_names: list[str], pin: Pin | None) -> Checked:
-    corpus = cast(CorpusKind, session.audit.corpora[name])
-    claims = {claim: cast(Probe, session.audit.claims[claim]) for claim in claim_names}
-    measurements = {
-        claim: Measurement(value=None, read=False, skipped=True, doubts=(Doubt("error", why),))
-        for claim, probe in claims.items()
-        if (why := probe.skipped(session))
-    }
-    due = {claim: probe for claim, probe in claims.items() if claim not in measurements}
-    record, reader = unopened(corpus), Reader()
+def check_corpus(kind: CorpusKind, visit: Visit, claims: Sequence[str]) -> Checked:
+    """`kind` need not be the audit's own: it may be the same corpus at another release."""
+    probes = {name: cast(Probe, visit.audit.claims[name]) for name in claims}
+    may_run = visit.settings.experiments or visit.replay
+    due = {name: probe for name, probe in probes.items() if may_run or not probe.runs_code}
+    record, versions = unopened(kind), {"matcher": MATCHER_VERSION}
+    measurements: dict[str, Measurement] = {}
     try:
         if due:
-            reader = _guarded(lambda: corpus.open(session, pin))
-            bench = Bench(name, reader, session)
-            measurements |= _measure(bench, due)
-            record = _describe(corpus, bench)
+            corpus, record, measurements = _read(kind, visit, due)
+            versions.update(corpus.reader.extractors)
     except Unavailable as error:
-        record = unopened(corpus, error)
-        measurements |= dict.fromkeys(due, Measurement.failed(error))
-    results = tuple(judge(claim, name, probe, measurements[claim]) for claim, probe in claims.items())
-    return Checked(record, results, reader.extractors)
+        record, measurements = unopened(kind, error), dict.fromkeys(due, Measurement.failed(error))
+    packages = [KINDS.packages.get(kind.kind), *(PROBES.packages.get(probe.probe) for probe in due.values())]
+    versions.update(filter(None, packages))
+    results = (judge(name, visit.name, probe, measurements.get(name, SKIPPED)) for name, probe in probes.items())
+    return Checked(record, tuple(results), versions)
 
 
-def _measure(bench: Bench, claims: Mapping[str, Probe]) -> dict[str, Measurement]:
-    measurements, prepared = {}, {}
-    for name, claim in claims.items():
+def unopened(kind: CorpusKind, error: Unavailable | None = None) -> CorpusRecord:
+    reason, advice = (error.reason, error.advice) if error else (None, None)
+    return CorpusRecord(surface=kind.surface(), pin=None, date=None, unread=(), reason=reason, advice=advice)
+
+
+def _read(
+    kind: CorpusKind, visit: Visit, claims: Mapping[str, Probe]
+) -> tuple[OpenCorpus, CorpusRecord, dict[str, Measurement]]:
+    for _ in range(2):
+        with suppress(DamagedCopy), _contained():
+            corpus = OpenCorpus(kind, visit)
+            measurements = _measure(corpus, claims)
+            return corpus, _describe(corpus), measurements
+    raise Unavailable("error", "A copy that was just fetched is damaged again. Check the disk that holds the cache.")
+
+
+def _measure(corpus: OpenCorpus, claims: Mapping[str, Probe]) -> dict[str, Measurement]:
+    """Every claim takes one step, then the corpus is read for all that they asked, until all are done."""
+    working, done = {name: claim.check(corpus) for name, claim in claims.items()}, {}
+    while working:
+        for name, steps in working.items():
+            try:
+                if measurement := _advance(steps):
+                    done[name] = measurement
+            except Unavailable as error:
+                done[name] = Measurement.failed(error)
+        working = {name: steps for name, steps in working.items() if name not in done}
+        if corpus.is_surveyed:
+            corpus.survey.run()
+    if corpus.is_surveyed:
+        corpus.survey.save()
+    return done
+
+
+def _advance(steps: Generator[None, None, Measurement]) -> Measurement | None:
+    with _contained():
         try:
-            prepared[name] = _guarded(partial(claim.prepare, bench))
-        except Unavailable as error:
-            measurements[name] = Measurement.failed(error)
-    if bench.is_surveyed:
-        _guarded(bench.survey.run)
-    for name, measure in prepared.items():
-        try:
-            measurements[name] = _guarded(measure)
-        except Unavailable as error:
-            measurements[name] = Measurement.failed(error)
-    if bench.is_surveyed:
-        bench.survey.remember()
-    return measurements
+            next(steps)
+        except StopIteration as end:
+            return cast(Measurement, end.value)
+    return None
 
 
-def _guarded(step: Callable[[], T]) -> T:
-    """Whatever goes wrong in one corpus or claim makes only its own rows inconclusive."""
+@contextmanager
+def _contained() -> Iterator[None]:
+    """Keeps whatever goes wrong to the rows that it happened in. Our own fault is a `crash`, never an outage."""
     try:
-        return step()
-    except (Unavailable, Altered):
+        yield
+    except (Unavailable, Altered, DamagedCopy, Cancelled, KeyboardInterrupt):
         raise
     except OSError as error:
         raise Unavailable("error", f"A file could not be read or written: {error.strerror}.") from error
-    except Exception as error:
+    except BaseException as error:  # a compiled library's panic is no Exception
         # The message may hold paths or credentials, so it goes to the log and not into the record.
-        _log.warning("vendorprobe met an unexpected error", exc_info=True)
-        raise Unavailable(
-            "error", f"vendorprobe met an unexpected {type(error).__name__}. Please report it."
-        ) from error
+        logging.getLogger("vendorprobe").error("vendorprobe met an unexpected error", exc_info=True)
+        advice = f"vendorprobe or a plug-in crashed with {type(error).__name__}. Please report it, with the log."
+        raise Unavailable("crash", advice) from error
 
 
-def _describe(corpus: CorpusKind, bench: Bench) -> CorpusRecord:
-    reader = bench.reader
-    seen = account(bench.survey, bench.survey.whole) if bench.is_surveyed else None
+def _describe(corpus: OpenCorpus) -> CorpusRecord:
+    reader = corpus.reader
+    seen = account(corpus.survey, corpus.survey.whole) if corpus.is_surveyed else None
     return CorpusRecord(
-        surface=corpus.surface(),
+        surface=corpus.kind.surface(),
         pin=reader.pin,
         date=reader.date,
         version=reader.version,

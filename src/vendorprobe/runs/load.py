@@ -7,8 +7,8 @@ from vendorprobe import shipped
 from vendorprobe.audit.files import Written, read_files
 from vendorprobe.audit.load import Kinds, validate
 from vendorprobe.audit.model import Audit
-from vendorprobe.corpora import KINDS
-from vendorprobe.probes import PROBES
+from vendorprobe.corpora.registry import KINDS
+from vendorprobe.probes.registry import PROBES
 
 REGISTERED = Kinds(KINDS, PROBES)
 
@@ -25,5 +25,10 @@ def load_audit(path: str | os.PathLike[str] | None = None) -> Audit:
 
 
 def revive(audit: Audit, file: Path) -> Audit:
-    """An audit from a record, ready to run again as if it had been loaded from `file`."""
-    return validate(Written(file, audit.model_dump(mode="json", exclude_defaults=True)), REGISTERED)
+    """An audit from a record, ready to run again as if it had been loaded from `file`.
+
+    A plug-in that is not installed gets a stand-in.
+    """
+    kinds = {each.kind: KINDS.get(each.kind, KINDS.stand_in) for each in audit.corpora.values()}
+    probes = {each.probe: PROBES.get(each.probe, PROBES.stand_in) for each in audit.claims.values()}
+    return validate(Written(file, audit.model_dump(mode="json", exclude_defaults=True)), Kinds(kinds, probes))

@@ -2,21 +2,23 @@
 
 import datetime
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from vendorprobe import shipped
 from vendorprobe.errors import VendorprobeError
-from vendorprobe.reports.markdown import render_report
 from vendorprobe.runs.judge.answers import standings
 from vendorprobe.runs.record import store
 from vendorprobe.runs.record.model import Record
+from vendorprobe.runs.record.parser import read_record
 from vendorprobe.runs.selection import select
 
 _APART = datetime.timedelta(hours=24)
 
 
-def merge_shards(runs: Sequence[Path], out: Path) -> Record:
-    shards = [store.read_record(run) for run in runs]
+def merge_shards(runs: Sequence[Path], out: Path, report: Callable[[Record], str]) -> Record:
+    """`report` renders a record as report.md."""
+    shards = [read_record(run) for run in runs]
     _require_one_run(dict(zip(map(str, runs), shards, strict=True)), len(runs))
     first = min(shards, key=lambda shard: shard.id)
     options = first.options.model_copy(update={"shard": None})
@@ -34,6 +36,7 @@ def merge_shards(runs: Sequence[Path], out: Path) -> Record:
             "id": store.run_id(started),
             "finished": max(shard.finished for shard in shards),
             "options": options,
+            "build": first.build if all(shard.build == shipped.build() for shard in shards) else None,
             "versions": dict(sorted(versions.items())),
             "corpora": {name: corpora[name] for name in first.audit.corpora if name in corpora},
             "results": results,
@@ -47,7 +50,7 @@ def merge_shards(runs: Sequence[Path], out: Path) -> Record:
             # Evidence is named by corpus, and shards share none. An artifact store drops an empty folder.
             if (evidence := store.run_folder(run) / store.EVIDENCE).is_dir():
                 shutil.copytree(evidence, draft.evidence, symlinks=True, dirs_exist_ok=True)
-        draft.publish(merged.id, {store.RECORD: merged.to_json(), store.REPORT: render_report(merged)})
+        draft.publish(merged, report(merged))
     return merged
 
 

@@ -2,15 +2,13 @@
 
 from fnmatch import fnmatchcase
 
-from vendorprobe.audit.model import Audit
-from vendorprobe.corpora import KINDS
+from vendorprobe.audit.model import Audit, RowKey
+from vendorprobe.corpora.registry import KINDS
 from vendorprobe.errors import VendorprobeError, suggest
 from vendorprobe.runs.record.model import Options
 
-Row = tuple[str, str]
 
-
-def select(audit: Audit, options: Options) -> list[Row]:
+def select(audit: Audit, options: Options) -> list[RowKey]:
     rows = list(audit.rows())
     if options.only:
         names = {row: {*row, audit.corpora[row[1]].vendor or row[0]} for row in rows}
@@ -34,5 +32,5 @@ def select(audit: Audit, options: Options) -> list[Row]:
 
 
 def _group(audit: Audit, corpus: str) -> tuple[str, str]:
-    shared = KINDS[audit.corpora[corpus].kind].shard_group
+    shared = KINDS.built_in(audit.corpora[corpus].kind).shard_group
     return (shared, "") if shared else ("", corpus)

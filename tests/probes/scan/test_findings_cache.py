@@ -1,11 +1,9 @@
-import hashlib
-import pickle
+import resource
 import shutil
 
 import pytest
 
 from tests.support.project import verdict
-from vendorprobe.probes.scan.findings_cache import Memory, _edition
 
 CLAIMS = """
     [controls.known]
@@ -40,10 +38,7 @@ def test_cached_and_uncached_runs_agree_before_and_after_a_change(audited, repos
 
 def test_a_rerun_does_not_read_an_unchanged_blob(audited, repository):
     first = audited.run().results
-    digest = repository.git("rev-parse", "HEAD:a.py")
-    stored = repository.path / ".git/objects" / digest[:2] / digest[2:]
-    stored.chmod(0o644)
-    stored.write_bytes(stored.read_bytes()[:-4] + b"XXXX")  # its size can still be read, its content can't
+    repository.spoil("a.py")
     assert audited.run(only=["count", "code", "past"]).results == (first[0], first[3], first[5])
 
 
@@ -57,14 +52,20 @@ def test_a_damaged_cache_is_rebuilt(audited, tmp_path, damage):
     assert audited.run().results == first
 
 
-def test_a_cache_can_hold_only_findings(tmp_path):
-    memory = Memory(tmp_path, "surface")
-    memory.shelf("question")["digest"] = 1
-    memory.save()
-    (file,) = tmp_path.glob("findings/*")
-    content = pickle.dumps({"'question'": {"digest": print}})
-    file.write_bytes(hashlib.sha256(_edition() + content).digest() + content)
-    assert Memory(tmp_path, "surface").shelf("question") == {}
+def test_a_rerun_of_very_many_claims_reads_no_file_again(project, repository):
+    repository.commit({"a.txt": "memory term7 " * 20})
+    claim = 'c{0} = {{ says = "So.", corpus = "main", probe = "count", terms = ["term{0}"], control = "memory" }}\n'
+    first = project.run(f"[corpora.main]\n{repository.local}[claims]\n" + "".join(map(claim.format, range(450))))
+    repository.spoil("a.txt")
+    assert project.run().results == first.results
+    assert [result.claim for result in first.results if result.value] == ["c7"]
+
+
+def test_a_cache_write_that_fails_leaves_nothing_behind(project, tmp_path):
+    project.write({f"docs/{number}.txt": f"memory {number}" for number in range(2000)})
+    project.claim('probe = "files"\nunit = "lines"')
+    done = project.cli("run", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000)))
+    assert (done.returncode, list(tmp_path.glob("cache/findings/*"))) == (0, [])
 
 
 def test_a_regular_expression_that_rescans_its_line_is_stopped(project):

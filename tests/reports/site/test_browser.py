@@ -7,7 +7,7 @@ from tests.support.site import OFF, build, contents, record
 from tests.support.web import Reply
 from vendorprobe import shipped
 from vendorprobe.reports.site.build import build_site
-from vendorprobe.runs.drift.observation import History
+from vendorprobe.runs.drift.history import History
 
 PAGES = ["index", "claims", "compare", "changes", "method", "download"]
 TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}

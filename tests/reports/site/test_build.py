@@ -12,7 +12,7 @@ from tests.support.site import AUDIT, OFF, build, contents, record
 from vendorprobe import VendorprobeError, limits, shipped
 from vendorprobe.reports.site.build import build_site
 from vendorprobe.reports.site.names import slug
-from vendorprobe.runs.drift.observation import History
+from vendorprobe.runs.drift.history import History
 
 ON = "Decay is on by default."
 ATOM = "{http://www.w3.org/2005/Atom}"

@@ -2,8 +2,9 @@ import json
 
 import pytest
 
-from vendorprobe.runs.drift.changes import changes, word_difference
-from vendorprobe.runs.drift.observation import observations
+from vendorprobe.runs.drift import walk
+from vendorprobe.runs.drift.changes import word_difference
+from vendorprobe.runs.record.parser import StoredRun
 
 ABSENT = 'probe = "count"\nterms = ["decay"]\nexpect = 0\n'
 MEASURED = 'probe = "count"\nterms = ["decay"]\n'
@@ -13,11 +14,11 @@ PRESENT = 'probe = "count"\nterms = ["decay"]\nexpect = { at_least = 1 }\n'
 def record(project, claim, files):
     project.write({f"docs/{name}": text for name, text in files.items()})
     project.claim(claim)
-    return project.run()
+    return project.reports / project.run().id
 
 
 def between(before, after):
-    return changes(observations(before), observations(after), whole=True)
+    return walk.between(StoredRun(before), StoredRun(after))
 
 
 @pytest.mark.parametrize(
@@ -50,7 +51,9 @@ def test_a_new_claim_is_the_authors_change(project):
 def test_another_result_on_the_same_content_with_a_new_extractor_is_our_change(project):
     before = record(project, ABSENT, {"a.md": "memory"})
     after = record(project, ABSENT, {"a.md": "memory decay"})
-    after = after.model_copy(update={"corpora": before.corpora, "versions": after.versions | {"matcher": "next"}})
+    old, new = (json.loads((run / "run.json").read_text()) for run in (before, after))
+    new |= {"corpora": old["corpora"], "versions": new["versions"] | {"matcher": "next"}}
+    (after / "run.json").write_text(json.dumps(new))
     assert [change.kind for change in between(before, after)] == ["extractor"]
 
 

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
 from vendorprobe.audit.expect import Expectation
-from vendorprobe.corpora.evidence import ControlResult, Doubt, Measurement
+from vendorprobe.corpora.evidence import ControlResult, Doubt
 from vendorprobe.errors import Reason
+from vendorprobe.probes.measurement import Measurement
 from vendorprobe.probes.text.count import CountClaim
 from vendorprobe.runs.judge.expectation import meets
 from vendorprobe.runs.judge.rows import judge

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import cast
 from urllib.parse import urlsplit
 
 from markdown_it import MarkdownIt
 
 from vendorprobe import limits
 from vendorprobe.cli.authoring.quotations import MARKS, Paragraph, Quotation, quotations
-from vendorprobe.cli.authoring.scratch import scratch_audit, scratch_session
+from vendorprobe.cli.authoring.scratch import scratch_access, scratch_audit
+from vendorprobe.corpora.access import Settings
 from vendorprobe.corpora.http.exchange import Exchange
 from vendorprobe.corpora.web import html, text
-from vendorprobe.corpora.web.reader import WebCorpus
+from vendorprobe.corpora.web.fetcher import Fetcher
 from vendorprobe.errors import Unavailable, VendorprobeError
 
 _TYPES = {
@@ -41,10 +41,9 @@ def read_article(article: str, timeout: float) -> list[Quotation]:
 
 
 def _fetch(url: str, timeout: float) -> Exchange:
-    page = {"kind": "page", "url": url, "max_bytes": limits.ARTICLE_BYTES}
-    audit = scratch_audit({"corpora": {"article": page}}, Path())
-    with scratch_session(audit, None, timeout, lambda message: None) as session:
-        reply = cast(WebCorpus, audit.corpora["article"]).browser(session).follow(url).reply
+    audit = scratch_audit({"corpora": {"article": {"kind": "page", "url": url}}}, Path())
+    with scratch_access(audit, Settings(timeout=timeout), lambda message: None) as access:
+        reply = Fetcher(access.visit("article"), limits.ARTICLE_BYTES).follow(url).reply
     reply.require_page()
     return reply
 
@@ -87,7 +86,8 @@ def _markdown(content: str) -> Iterator[Paragraph]:
     content = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), content)
     depth = 0
     for token in MarkdownIt("commonmark").enable("table").parse(content):
-        depth += token.nesting * (token.tag == "blockquote")
+        if token.tag == "blockquote":
+            depth += token.nesting
         line = token.map[0] + 1 if token.map else None
         if token.type == "html_block":
             yield from (replace(paragraph, line=line) for paragraph in _html(token.content))

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from vendorprobe.audit.model import Audit
-from vendorprobe.cli.authoring.cite import Citation, Citations, Status
+from vendorprobe.cli.authoring.cite import Citation, Citations, CitationStatus
 from vendorprobe.cli.authoring.snippets import fresh_id, toml_tables
 from vendorprobe.reports import wording
 from vendorprobe.reports.changes import marked_difference
 from vendorprobe.reports.terminal.summary import text
 
-_TITLES: dict[Status, str] = {
+_TITLES: dict[CitationStatus, str] = {
     "checked": "checked by a claim",
     "found": "found but in no claim",
     "near": "nearly found",
@@ -26,9 +26,10 @@ def listing(found: Citations, audit: Audit) -> Iterator[Text]:
     claims = _claims(found, audit)
     for status, title in _TITLES.items():
         group = [each for each in found.citations if each.status == status]
-        yield from [text(f"{title.capitalize()} ({len(group)})", "bold")] * bool(group)
+        if group:
+            yield text(f"{title.capitalize()} ({len(group)})", "bold")
         for each in group:
-            line = f"line {each.quotation.line}: " * bool(each.quotation.line)
+            line = f"line {each.quotation.line}: " if each.quotation.line else ""
             yield Text("  ") + text(f"{line}“{each.quotation.text}”")
             yield from (Text("    ") + text(detail, "dim") for detail in _details(each))
             yield from (Text(f"    {line}") for line in claims.get(each, "").splitlines())
@@ -38,7 +39,8 @@ def listing(found: Citations, audit: Audit) -> Iterator[Text]:
         yield Text("  ") + text(f"{', '.join(name for name in found.unread if found.unread[name] == why)}: {why}")
     counts = Counter(each.status for each in found.citations)
     parts = ", ".join(f"{counts[status]} {title}" for status, title in _TITLES.items() if counts[status])
-    yield text(f"{wording.plural(len(found.citations), 'quotation')}{': ' * bool(parts)}{parts}.", "bold")
+    total = wording.plural(len(found.citations), "quotation")
+    yield text(f"{total}: {parts}." if parts else f"{total}.", "bold")
 
 
 def as_json(found: Citations, audit: Audit) -> dict[str, object]:

@@ -8,18 +8,18 @@ from typing import Literal, cast
 
 from vendorprobe.audit.model import Audit, Claim
 from vendorprobe.cli.authoring.quotations import Quotation
-from vendorprobe.corpora.access import Session
+from vendorprobe.corpora.access import Access
 from vendorprobe.corpora.evidence import Hit
-from vendorprobe.corpora.github.kind import GithubCorpus
 from vendorprobe.corpora.interface import CorpusKind, View
-from vendorprobe.errors import Unavailable
-from vendorprobe.probes.interface import Bench
+from vendorprobe.errors import DamagedCopy, Unavailable
+from vendorprobe.probes.inquiry import OpenCorpus
+from vendorprobe.probes.registry import PROBES
 from vendorprobe.probes.scan.coverage import account
 from vendorprobe.probes.text.passages import NearestPassage, QuoteFinder
 from vendorprobe.probes.text.prose import normalise, without_markup
 
 # `unsearched` takes the place of `nowhere` when some corpus could not be read whole.
-Status = Literal["checked", "found", "near", "nowhere", "unsearched", "unclosed"]
+CitationStatus = Literal["checked", "found", "near", "nowhere", "unsearched", "unclosed"]
 
 # Below this, out of 100, a passage is another sentence rather than a misquotation.
 _NEAR = 78
@@ -31,7 +31,7 @@ _WORKERS = 8
 @dataclass(frozen=True)
 class Citation:
     quotation: Quotation
-    status: Status
+    status: CitationStatus
     claims: tuple[str, ...] = ()
     # The words that were found: the quotation, perhaps without its last punctuation mark.
     text: str | None = None
@@ -47,19 +47,19 @@ class Citations:
     unread: dict[str, str] = field(default_factory=dict)
 
 
-def cite_quotations(quotations: Sequence[Quotation], corpora: Sequence[str], session: Session) -> Citations:
+def cite_quotations(quotations: Sequence[Quotation], corpora: Sequence[str], access: Access) -> Citations:
     """Corpora are opened only if some quotation has no claim."""
-    checked = {name: _checked_words(claim, session.audit) for name, claim in session.audit.claims.items()}
+    checked = {name: _checked_words(claim, access.audit) for name, claim in access.audit.claims.items()}
     settled = {q: Citation(q, "checked", claims) for q in quotations if (claims := _claims_on(q, checked))}
     settled |= {quotation: Citation(quotation, "unclosed") for quotation in quotations if quotation.unclosed}
     result = Citations([])
     if len(settled) < len(set(quotations)):
-        benches: dict[str, Bench] = {}
+        opened: dict[str, OpenCorpus] = {}
         for look in (_find, _find_near):
             left = [quotation for quotation in quotations if quotation not in settled]
-            settled |= _best(_everywhere(look, left, corpora, benches, session, result.unread)) if left else {}
-        result.searched = [name for name in corpora if name in benches]
-    missing: Status = "unsearched" if result.unread else "nowhere"
+            settled |= _best(_everywhere(look, left, corpora, opened, access, result.unread)) if left else {}
+        result.searched = [name for name in corpora if name in opened]
+    missing: CitationStatus = "unsearched" if result.unread else "nowhere"
     result.citations = [settled.get(quotation) or Citation(quotation, missing) for quotation in quotations]
     return result
 
@@ -67,10 +67,10 @@ def cite_quotations(quotations: Sequence[Quotation], corpora: Sequence[str], ses
 def _checked_words(claim: Claim, audit: Audit) -> tuple[list[str], set[str]]:
     """The passages of which a quotation may be a part, and the terms and queries of which it must be the whole."""
     keys, expected = dict(claim), claim.expect.equals if claim.expect else None
-    passages = [keys["text"]] if claim.probe == "quote" else [expected] if isinstance(expected, str) else []
+    passage = keys["text"] if PROBES[claim.probe].quotes else expected
+    passages = [passage] if isinstance(passage, str) else []
     terms = list(keys.get("terms") or ())
-    owners = [corpus for name in claim.corpus if isinstance(corpus := audit.corpora[name], GithubCorpus)]
-    queries = [owner.query(term) for owner in owners for term in terms]
+    queries = [query for name in claim.corpus for query in cast(CorpusKind, audit.corpora[name]).queries(terms)]
     return [_bare(passage) for passage in passages], {each.lower() for each in (*terms, *queries)}
 
 
@@ -94,28 +94,32 @@ Scored = tuple[float, Citation]
 
 
 def _everywhere(
-    look: Callable[[Bench, Sequence[Quotation]], list[Scored]],
+    look: Callable[[OpenCorpus, Sequence[Quotation]], list[Scored]],
     quotations: Sequence[Quotation],
     corpora: Sequence[str],
-    benches: dict[str, Bench],
-    session: Session,
+    opened: dict[str, OpenCorpus],
+    access: Access,
     unread: dict[str, str],
 ) -> list[Scored]:
     def in_corpus(name: str) -> list[Scored]:
-        if name in unread and name not in benches:
+        if name in unread and name not in opened:
             return []
         try:
-            corpus = cast(CorpusKind, session.audit.corpora[name])
-            bench = benches.pop(name, None) or Bench(name, corpus.open(session, None), session)
-            found = look(bench, quotations)
-            seen = account(bench.survey, bench.survey.whole)
+            kind = cast(CorpusKind, access.audit.corpora[name])
+            corpus = opened.pop(name, None) or OpenCorpus(kind, access.visit(name))
+            found = look(corpus, quotations)
+            seen = account(corpus.survey, corpus.survey.whole)
             seen.require_text()
+        except DamagedCopy:
+            unread[name] = "The cached copy was damaged, and has been dropped. Run this again."
+            return []
         except Unavailable as error:
             unread[name] = error.advice
             return []
-        benches[name] = bench
-        unread.update({name: seen.doubts[0].advice} if seen.doubts else {})
-        session.say(f"Searched {name}")
+        opened[name] = corpus
+        if seen.doubts:
+            unread[name] = seen.doubts[0].advice
+        access.progress.say(f"Searched {name}")
         return found
 
     pool = ThreadPoolExecutor(_WORKERS)
@@ -130,8 +134,8 @@ def _best(found: Iterable[Scored]) -> dict[Quotation, Citation]:
     return {each.quotation: each for _, each in sorted(found, key=lambda scored: -scored[0])[::-1]}
 
 
-def _find(bench: Bench, quotations: Sequence[Quotation]) -> list[Scored]:
-    survey = bench.survey
+def _find(corpus: OpenCorpus, quotations: Sequence[Quotation]) -> list[Scored]:
+    survey = corpus.survey
     asked = [
         (quotation, text, survey.ask(QuoteFinder(text), survey.whole))
         for quotation in quotations
@@ -142,12 +146,12 @@ def _find(bench: Bench, quotations: Sequence[Quotation]) -> list[Scored]:
     for quotation, text, findings in asked:
         for path, quoted in findings.in_order()[:1]:
             hit = survey.reader.hit(quoted.spots[0].hit(path), View())
-            found.append((len(text), Citation(quotation, "found", text=text, corpus=bench.name, hit=hit)))
+            found.append((len(text), Citation(quotation, "found", text=text, corpus=corpus.visit.name, hit=hit)))
     return found
 
 
-def _find_near(bench: Bench, quotations: Sequence[Quotation]) -> list[Scored]:
-    survey = bench.survey
+def _find_near(corpus: OpenCorpus, quotations: Sequence[Quotation]) -> list[Scored]:
+    survey = corpus.survey
     asked = [(quotation, survey.ask(NearestPassage(quotation.text), survey.whole)) for quotation in quotations]
     survey.run()
     found: list[Scored] = []
@@ -155,5 +159,5 @@ def _find_near(bench: Bench, quotations: Sequence[Quotation]) -> list[Scored]:
         if close := [item for item in findings.in_order() if item[1].similarity >= _NEAR]:
             path, near = max(close, key=lambda item: item[1].similarity)
             hit = survey.reader.hit(near.spot.hit(path), View())
-            found.append((near.similarity, Citation(quotation, "near", corpus=bench.name, hit=hit)))
+            found.append((near.similarity, Citation(quotation, "near", corpus=corpus.visit.name, hit=hit)))
     return found

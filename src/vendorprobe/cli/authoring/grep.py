@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from vendorprobe.audit.model import Audit
-from vendorprobe.cli.authoring.scratch import scratch_audit, scratch_session
+from vendorprobe.cli.authoring.scratch import scratch_access, scratch_audit
 from vendorprobe.cli.authoring.snippets import Tables, fresh_id
 from vendorprobe.cli.authoring.targets import Target
+from vendorprobe.corpora.access import Settings
+from vendorprobe.corpora.registry import KINDS
 from vendorprobe.errors import VendorprobeError
 from vendorprobe.runs.check import check_rows
 from vendorprobe.runs.record.model import CorpusRecord
@@ -27,13 +29,11 @@ class Grep:
     # The audit that already defines those tables, if one does.
     base: Audit | None = None
 
-    def run(
-        self, mirrors: Path | None, timeout: float, say: Callable[[str], None]
-    ) -> list[tuple[Result, CorpusRecord]]:
+    def run(self, settings: Settings, say: Callable[[str], None]) -> list[tuple[Result, CorpusRecord]]:
         claim = {"says": "Searched.", "probe": "count", "corpus": list(self.tables["corpora"]), **self.keys}
         audit = scratch_audit({**self.tables, "claims": {"grep": claim}}, self.folder)
-        with scratch_session(audit, mirrors, timeout, say) as session:
-            checked = check_rows(session, list(audit.rows()), {}, lambda name, n, total: say(f"[{n}/{total}] {name}"))
+        with scratch_access(audit, settings, say) as access:
+            checked = check_rows(access, list(audit.rows()), {})
         return [(each.results[0], each.corpus) for each in checked.values()]
 
     def as_claims(self, results: Sequence[Result]) -> Tables:
@@ -85,9 +85,10 @@ def searchable(audit: Audit, only: Sequence[str]) -> list[str]:
     names = [
         name
         for name, corpus in audit.corpora.items()
-        if "documents" in corpus.offers and corpus.kind != "unreadable"
+        if "documents" in corpus.offers and not KINDS[corpus.kind].is_closed
         if not only or any(fnmatchcase(known, pattern) for pattern in only for known in (name, corpus.vendor or name))
     ]
     if not names:
-        raise VendorprobeError(f"The audit has no corpus with documents{' that --only matches' * bool(only)}.")
+        narrowed = " that --only matches" if only else ""
+        raise VendorprobeError(f"The audit has no corpus with documents{narrowed}.")
     return names

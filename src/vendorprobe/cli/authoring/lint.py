@@ -1,18 +1,20 @@
 """What is valid in an audit but probably not meant."""
 
 from collections.abc import Iterator
+from typing import cast
 
-from vendorprobe.audit.model import Audit, Claim
+from vendorprobe.audit.model import Audit
+from vendorprobe.corpora.registry import KINDS
 from vendorprobe.errors import Problem
-from vendorprobe.probes.text.count import CountClaim
-from vendorprobe.probes.text.quote import QuoteClaim
+from vendorprobe.probes.interface import Probe
+from vendorprobe.probes.registry import PROBES
 
 # A table's key in `Audit.places`, and the sentence.
 Remark = tuple[str, str]
 
 
 def lint_audit(audit: Audit) -> list[Problem]:
-    remarks = [remark for name, claim in audit.claims.items() for remark in _on_claim(audit, name, claim)]
+    remarks = [remark for name, claim in audit.claims.items() for remark in _on_claim(audit, name, cast(Probe, claim))]
     remarks += [*_unused(audit), *_unanswered(audit)]
     problems = []
     for key, cause in remarks:
@@ -21,34 +23,20 @@ def lint_audit(audit: Audit) -> list[Problem]:
     return sorted(problems)
 
 
-def _on_claim(audit: Audit, name: str, claim: Claim) -> Iterator[Remark]:
+def _on_claim(audit: Audit, name: str, claim: Probe) -> Iterator[Remark]:
     key, expect = f"claims.{name}", claim.expect
-    bare = [c for c in claim.corpus if not audit.controls_on(c) and audit.corpora[c].kind != "unreadable"]
-    if expect and expect.is_absence and bare and not _vouches_for_itself(claim):
+    bare = [c for c in claim.corpus if not audit.controls_on(c) and not KINDS[audit.corpora[c].kind].is_closed]
+    if expect and expect.is_absence and bare and claim.miss_needs_control() and not claim.own_control():
         yield key, f"an absence with no control on {', '.join(bare)} can never hold. Add one to [controls]."
     if expect and expect.model_fields_set == {"at_least"} and expect.at_least == 0:
         yield key, "`at_least = 0` can never fail. Leave `expect` out to only measure."
-    if (
-        isinstance(claim, QuoteClaim)
-        and len(claim.text.split()) == 1
-        and claim.text.strip().isalpha()
-        and claim.text.isascii()
-    ):
-        yield key, "a one-word quote proves little. Quote the sentence, or use a `count`."
-    if isinstance(claim, CountClaim) and claim.regex and claim.specimen is None:
-        yield key, "a mistyped regular expression finds nothing. Add a `specimen` that it must match."
-
-
-def _vouches_for_itself(claim: Claim) -> bool:
-    """A probe that takes no `control` needs none. For `structure`, a specimen is control enough."""
-    keys = dict(claim)
-    return keys.get("control", True) is not None or (claim.probe == "structure" and bool(keys.get("specimen")))
+    yield from ((key, remark) for remark in claim.remarks())
 
 
 def _unused(audit: Audit) -> Iterator[Remark]:
     used = {corpus for _, corpus in audit.rows()}
     for name, corpus in audit.corpora.items():
-        if name not in used and corpus.kind != "unreadable":
+        if name not in used and not KINDS[corpus.kind].is_closed:
             yield f"corpora.{name}", "this corpus is unused. Name it in a claim, or remove it."
     cited = {claim.source for claim in audit.claims.values()}
     for name in audit.sources.keys() - cited:
@@ -63,5 +51,7 @@ def _unanswered(audit: Audit) -> Iterator[Remark]:
                 yield f"vendors.{vendor}", f"no answer to `{name}`. Add [answers.{vendor}.{name}]."
         for name, answer in answers.items():
             # An experiment with no `expect` can still say "no such operation".
-            if all(audit.claims[c].expect is None and audit.claims[c].probe != "experiment" for c in answer.rests_on):
+            if all(
+                audit.claims[c].expect is None and not PROBES[audit.claims[c].probe].runs_code for c in answer.rests_on
+            ):
                 yield f"answers.{vendor}.{name}", "no claim that it rests on has an `expect`, so it stays unverified."

@@ -7,8 +7,8 @@ from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from vendorprobe.audit.model import Audit
-from vendorprobe.corpora import KINDS
-from vendorprobe.probes import PROBES
+from vendorprobe.corpora.registry import KINDS
+from vendorprobe.probes.registry import PROBES
 
 
 def audit_schema(*, included: bool = False) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from typing import Any
 from vendorprobe.audit.files import Written
 from vendorprobe.audit.load import validate
 from vendorprobe.audit.model import Audit
-from vendorprobe.corpora.access import Session
+from vendorprobe.corpora.access import Access, Progress, Settings
 from vendorprobe.errors import AuditError, VendorprobeError
 from vendorprobe.runs.load import REGISTERED
 
@@ -24,13 +24,9 @@ def scratch_audit(tables: dict[str, Any], folder: Path) -> Audit:
 
 
 @contextmanager
-def scratch_session(
-    audit: Audit, mirrors: Path | None, timeout: float, say: Callable[[str], None]
-) -> Iterator[Session]:
-    with tempfile.TemporaryDirectory(prefix="vendorprobe-") as evidence:
-        session = Session(audit=audit, evidence=Path(evidence), mirrors=mirrors, timeout=timeout, say=say)
-        try:
-            yield session
-        finally:
-            session.cancelled.set()
-            session.close()
+def scratch_access(audit: Audit, settings: Settings, say: Callable[[str], None]) -> Iterator[Access]:
+    with (
+        tempfile.TemporaryDirectory(prefix="vendorprobe-") as evidence,
+        Access(audit=audit, evidence=Path(evidence), settings=settings, progress=Progress(say)) as access,
+    ):
+        yield access

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -11,6 +12,7 @@ from vendorprobe.cli.authoring.scratch import scratch_audit
 from vendorprobe.cli.authoring.snippets import fresh_id, toml_value
 from vendorprobe.cli.authoring.targets import Target, parse_target
 from vendorprobe.errors import VendorprobeError
+from vendorprobe.saving import save
 
 _INIT = shipped.TEMPLATES / "init"
 _IGNORE = ".gitignore"
@@ -25,10 +27,11 @@ def start_audit(folder: Path, repositories: Sequence[str]) -> list[str]:
     if not os.path.lexists(folder / _IGNORE):
         files[_IGNORE] = "reports/*/evidence/\nreports/.*\n/site/\n"
     try:
-        for name, text in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            with (folder / name).open("x", encoding="utf-8") as file:
-                file.write(text)
+        with ExitStack() as undo:
+            for name, text in files.items():
+                save(folder / name, text.encode())
+                undo.callback((folder / name).unlink)
+            undo.pop_all()
     except OSError as error:
         raise VendorprobeError(f"{error.filename or folder}: {error.strerror}.") from None
     return list(files)

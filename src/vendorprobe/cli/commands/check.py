@@ -9,12 +9,14 @@ import typer
 
 from vendorprobe.cli import output
 from vendorprobe.cli.options import Json, Mirrors, ReportsArgument
+from vendorprobe.corpora.access import find_mirrors
 from vendorprobe.errors import VendorprobeError
 from vendorprobe.reports.gate import actions, summary
 from vendorprobe.reports.gate.decision import Decision, decide
 from vendorprobe.reports.gate.junit import junit as as_junit
 from vendorprobe.runs.drift.blame import with_commits
-from vendorprobe.runs.drift.observation import History
+from vendorprobe.runs.drift.history import History
+from vendorprobe.saving import save
 
 
 def check(
@@ -36,10 +38,12 @@ def check(
     mirrors: Mirrors = None,
     json: Json = False,
 ) -> None:
-    """Gate on the newest run, and show what changed. Exits 1 if a claim fails, else 3 if one is inconclusive."""
+    """Gate on the newest run, and show what changed. Exits 1 on a failure or crash, else 3 if inconclusive."""
     history = History(reports)
     decision = decide(history, allow_inconclusive=allow_inconclusive, max_age=max_age)
-    decision = replace(decision, changes=with_commits(decision.changes, history.folder, history.newest, mirrors))
+    decision = replace(
+        decision, changes=with_commits(decision.changes, history.folder, history.newest, find_mirrors(mirrors))
+    )
     output.warn(f"Passed over {why}" for why in history.damaged.values())
     if json:
         output.show_json({**summary.as_json(decision), "damaged": list(history.damaged)})
@@ -47,16 +51,18 @@ def check(
         output.show_outline([*summary.outline(decision), (0, summary.verdict(decision))])
     try:
         if junit:
-            junit.parent.mkdir(parents=True, exist_ok=True)
-            junit.write_bytes(as_junit(decision, allow_inconclusive=allow_inconclusive))
+            save(junit, as_junit(decision, allow_inconclusive=allow_inconclusive))
         _tell_actions(decision, audit or (reports.parent if (reports.parent / "audit.toml").exists() else Path()), json)
     except OSError as error:
-        raise VendorprobeError(f"{error.filename}: {error.strerror}.") from None
+        raise VendorprobeError(f"{error.filename or junit}: {error.strerror}.") from None
     if issues:
         from vendorprobe.reports.gate.issues import sync_issues
 
         for done in sync_issues(decision, issues, dry_run=dry_run):
-            output.warn([f"Issue: {done}"]) if json else output.show_outline([(1, f"Issue: {done}")])
+            if json:
+                output.warn([f"Issue: {done}"])
+            else:
+                output.show_outline([(1, f"Issue: {done}")])
     raise typer.Exit(decision.exit_code)
 
 

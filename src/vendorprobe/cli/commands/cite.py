@@ -10,11 +10,11 @@ from vendorprobe.cli.authoring import citations
 from vendorprobe.cli.authoring.article import read_article
 from vendorprobe.cli.authoring.cite import cite_quotations
 from vendorprobe.cli.authoring.grep import searchable
-from vendorprobe.cli.authoring.scratch import scratch_session
+from vendorprobe.cli.authoring.scratch import scratch_access
 from vendorprobe.cli.options import AuditOption, Json, Mirrors, OnlyCorpora, Timeout
+from vendorprobe.corpora.access import Settings, find_mirrors
 from vendorprobe.reports.wording import plural
 from vendorprobe.runs.load import load_audit
-from vendorprobe.runs.run import find_mirrors
 
 
 def cite(
@@ -30,8 +30,9 @@ def cite(
     loaded = load_audit(audit)
     corpora, quoted = searchable(loaded, only or ()), read_article(article, timeout)
     kept = [each for each in quoted if each.unclosed or each.words >= min_words]
-    with output.progress("Searching") as say, scratch_session(loaded, find_mirrors(mirrors), timeout, say) as session:
-        found = cite_quotations(kept, corpora, session)
+    settings = Settings(mirrors=find_mirrors(mirrors), timeout=timeout)
+    with output.progress("Searching") as say, scratch_access(loaded, settings, say) as access:
+        found = cite_quotations(kept, corpora, access)
     if json:
         output.show_json(citations.as_json(found, loaded))
     else:

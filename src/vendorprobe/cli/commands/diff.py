@@ -7,11 +7,12 @@ import typer
 
 from vendorprobe.cli import output
 from vendorprobe.cli.options import Json, Mirrors
+from vendorprobe.corpora.access import find_mirrors
 from vendorprobe.reports import changes as described
 from vendorprobe.runs.drift.blame import with_commits
-from vendorprobe.runs.drift.changes import changes
-from vendorprobe.runs.drift.observation import observations
-from vendorprobe.runs.record.store import read_record, run_folder
+from vendorprobe.runs.drift.walk import between
+from vendorprobe.runs.record.parser import StoredRun
+from vendorprobe.runs.record.store import run_folder
 
 
 def diff(
@@ -21,10 +22,9 @@ def diff(
     json: Json = False,
 ) -> None:
     """Show what changed between two runs. Exits 1 if anything did."""
-    old, new = read_record(before), read_record(after)
-    same_rows = (old.options.only, old.options.shard) == (new.options.only, new.options.shard)
-    found = changes(observations(old), observations(new), whole=same_rows)
-    found = with_commits(found, run_folder(after), new, mirrors)
+    runs = StoredRun(before), StoredRun(after)
+    old, new = (run.record() for run in runs)
+    found = with_commits(between(*runs), run_folder(after), new, find_mirrors(mirrors))
     if json:
         output.show_json({"before": old.id, "after": new.id, "changes": [described.as_json(each) for each in found]})
     else:

@@ -6,11 +6,14 @@ import typer
 
 from vendorprobe.cli import output
 from vendorprobe.cli.options import Json, Mirrors, RunArgument
+from vendorprobe.corpora.access import Settings, find_mirrors
 from vendorprobe.errors import VendorprobeError, suggest
 from vendorprobe.reports.escaping import for_terminal, one_line
 from vendorprobe.reports.terminal.explanation import explanation
 from vendorprobe.reports.view import RunView
-from vendorprobe.runs.record.store import read_record, run_folder
+from vendorprobe.runs.record.parser import read_record
+from vendorprobe.runs.record.store import run_folder
+from vendorprobe.runs.replay import replay, searched_text
 
 
 def explain(
@@ -28,13 +31,12 @@ def explain(
             f"This run has no claim `{claim}`. {suggest(claim, {r.result.claim for r in view.rows})}"
         )
     if text:
-        from vendorprobe.runs.verify import replay_session, searched_text
-
-        documents = searched_text(*replay_session(run_folder(run), view.record, mirrors=mirrors), claim)
-        if json:
-            output.show_json([{"corpus": corpus, "path": path, "text": content} for corpus, path, content in documents])
-        for corpus, path, content in documents:
-            typer.echo(for_terminal(f"==> {corpus}: {one_line(path)} <==\n{content}"))
+        with replay(run_folder(run), view.record, Settings(mirrors=find_mirrors(mirrors))) as access:
+            documents = searched_text(access, view.record, claim)
+            if json:
+                output.show_json([{"corpus": name, "path": path, "text": words} for name, path, words in documents])
+            for name, path, words in documents:
+                typer.echo(for_terminal(f"==> {name}: {one_line(path)} <==\n{words}"))
     elif json:
         output.show_json([row.result.model_dump(mode="json") for row in rows])
     else:

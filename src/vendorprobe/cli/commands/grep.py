@@ -10,10 +10,10 @@ from vendorprobe.cli.authoring.grep import on_audit, on_targets
 from vendorprobe.cli.authoring.snippets import toml_tables
 from vendorprobe.cli.authoring.targets import parse_target
 from vendorprobe.cli.options import AuditOption, Json, Mirrors, OnlyCorpora, Timeout
+from vendorprobe.corpora.access import Settings, find_mirrors
 from vendorprobe.errors import VendorprobeError
 from vendorprobe.reports.terminal import grid
 from vendorprobe.runs.load import load_audit
-from vendorprobe.runs.run import find_mirrors
 
 
 def grep(
@@ -50,7 +50,7 @@ def grep(
     else:
         search = on_audit(keys, load_audit(audit), only or ())
     with output.progress("Searching") as say:
-        rows = search.run(mirrors, timeout, say)
+        rows = search.run(Settings(mirrors=mirrors, timeout=timeout), say)
     results = [result for result, _ in rows]
     if json:
         output.show_json({"results": [result.model_dump(mode="json", exclude_defaults=True) for result in results]})

@@ -7,6 +7,7 @@ import typer
 
 from vendorprobe.cli import output
 from vendorprobe.cli.options import Json
+from vendorprobe.reports.markdown import render_report
 from vendorprobe.reports.terminal.summary import text
 from vendorprobe.runs.merge import merge_shards
 
@@ -17,7 +18,7 @@ def merge(
     json: Json = False,
 ) -> None:
     """Join the shards of one run, evidence included."""
-    record = merge_shards(runs, out)
+    record = merge_shards(runs, out, render_report)
     if json:
         output.show_json(record.model_dump(mode="json", exclude_defaults=True))
     else:

@@ -8,13 +8,13 @@ from typing import Annotated
 import typer
 
 from vendorprobe import limits
+from vendorprobe.api import run_audit
 from vendorprobe.cli import output
 from vendorprobe.cli.options import AuditArgument, Json, Mirrors, Timeout
 from vendorprobe.reports.terminal import summary as terminal
 from vendorprobe.reports.view import RunView
 from vendorprobe.runs.load import load_audit
 from vendorprobe.runs.record.store import REPORT
-from vendorprobe.runs.run import run_audit
 
 
 def run(

@@ -10,7 +10,7 @@ from vendorprobe.cli import output
 from vendorprobe.cli.options import Json, ReportsArgument
 from vendorprobe.reports.site.build import build_site
 from vendorprobe.reports.terminal.summary import text
-from vendorprobe.runs.drift.observation import History
+from vendorprobe.runs.drift.history import History
 
 
 def site(

@@ -1,18 +1,24 @@
 """`vendorprobe verify`."""
 
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich.text import Text
 
 from vendorprobe import limits
 from vendorprobe.cli import output
 from vendorprobe.cli.options import Json, Mirrors, RunArgument, Timeout
+from vendorprobe.corpora.access import Settings, find_mirrors
+from vendorprobe.reports.markdown import render_report
 from vendorprobe.reports.terminal.summary import text
 from vendorprobe.reports.wording import plural
 from vendorprobe.runs import verify as verification
-from vendorprobe.runs.record.store import read_record, run_folder
+from vendorprobe.runs.record.parser import read_record
+from vendorprobe.runs.record.store import run_folder
+from vendorprobe.runs.replay import replay
 
 
 def verify(
@@ -30,24 +36,24 @@ def verify(
     """Compute a run's results again from its evidence and pins. Exits 1 if one differs, 3 if one can't be had."""
     record = read_record(run)
     folder = audit.parent if audit and audit.is_file() else audit
-    with output.progress("Verifying") as say:
-        session, pins = verification.replay_session(
-            run_folder(run),
-            record,
-            audit_folder=folder,
-            mirrors=mirrors,
-            timeout=timeout,
-            experiments=experiments,
-            progress=say,
-        )
-        found = verification.verify(record, session, pins)
+    settings = Settings(mirrors=find_mirrors(mirrors), timeout=timeout, experiments=experiments)
+    run = run_folder(run)
+    with output.progress("Verifying") as say, replay(run, record, settings, audit_folder=folder, say=say) as access:
+        found = verification.verify(run, record, access, render_report)
     if json:
         output.show_json(asdict(found))
     else:
-        lines = [text(f"differs: {line}", "red") for line in found.differences]
-        lines += [text(f"can't be had: {line}", "yellow") for line in found.unavailable]
-        unread = f"; {found.unread:,} had read nothing" if found.unread else ""
-        output.show(
-            [*lines, text(f"{found.same:,} of {plural(len(record.results), 'row')} the same{unread}.")], wrap=False
-        )
-    raise typer.Exit(1 if found.differences else 3 if found.unavailable else 0)
+        output.show(_lines(found, len(record.results)), wrap=False)
+    if not found.wording_compared:
+        output.warn(["Another build of vendorprobe made this run, so its wording and report.md were not compared."])
+    if found.differences:
+        raise typer.Exit(1)
+    raise typer.Exit(3 if found.unavailable or found.ours else 0)
+
+
+def _lines(found: verification.Verification, rows: int) -> Iterator[Text]:
+    yield from (text(f"differs: {line}", "red") for line in found.differences)
+    yield from (text(f"can't be had: {line}", "yellow") for line in found.unavailable)
+    yield from (text(f"our own extractor changed: {line}", "yellow") for line in found.ours)
+    unread = f"; {found.unread:,} had read nothing" if found.unread else ""
+    yield text(f"{found.same:,} of {plural(rows, 'row')} the same{unread}.")

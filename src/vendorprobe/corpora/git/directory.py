@@ -3,21 +3,21 @@
 import datetime
 import os
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
 from typing import IO, Any
 
-from vendorprobe.corpora.interface import Entry, Unread
-from vendorprobe.errors import Unavailable
+from vendorprobe.corpora.interface import MISSING, Entry
+from vendorprobe.errors import DamagedCopy, Unavailable
 
-MISSING = Unread("missing object")
 ENVIRONMENT = {"LC_ALL": "C", "GIT_NO_REPLACE_OBJECTS": "1", "GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0"}
 
 
 class GitDir:
-    def __init__(self, path: Path) -> None:
-        """`path` is a work tree or a git directory."""
+    def __init__(self, path: Path, discard: Callable[[], None] | None = None) -> None:
+        """`path` is a work tree or a git directory. `discard` drops it, if it is a copy that was fetched whole."""
+        self._discard = discard
         try:
             import git
         except ImportError:
@@ -43,8 +43,14 @@ class GitDir:
         with nullcontext() if stdin is None else _file_of(stdin) as stream:
             output = self.attempt(*args, stdin=stream)
         if output is None:
+            self._drop_if_a_copy()
             raise Unavailable("error", f"git {args[0]} failed: the repository is damaged. Clone it again.")
         return output
+
+    def _drop_if_a_copy(self) -> None:
+        if self._discard:
+            self._discard()
+            raise DamagedCopy
 
     def commit(self, ref: str) -> str | None:
         found = self.attempt("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
@@ -71,6 +77,7 @@ class GitDir:
             elif size.isdigit():
                 entries.append(Entry(path, "file", int(size), digest))
             else:  # git prints BAD for a blob that it lacks, and exits 0
+                self._drop_if_a_copy()
                 entries.append(Entry(path, "file", None, digest, MISSING))
         return entries
 
@@ -81,7 +88,10 @@ class GitDir:
     def sizes(self, digests: Iterable[str]) -> dict[str, int | None]:
         """None for one that is missing."""
         listing = self.output("cat-file", "--batch-check", "--buffer", stdin="\n".join(digests).encode()).decode()
-        return {words[0]: int(words[2]) if words[2:] else None for words in map(str.split, listing.splitlines())}
+        sizes = {words[0]: int(words[2]) if words[2:] else None for words in map(str.split, listing.splitlines())}
+        if None in sizes.values():
+            self._drop_if_a_copy()
+        return sizes
 
     def blobs(self, digests: Iterable[str]) -> Iterator[bytes | None]:
         """The content of each, in order; None for one that is missing."""
@@ -93,11 +103,13 @@ class GitDir:
             for _ in wanted:
                 header = process.stdout.readline().split()
                 if header[1:] == [b"missing"]:
+                    self._drop_if_a_copy()
                     yield None
                     continue
                 content = process.stdout.read(int(header[2])) if len(header) == 3 else b""
                 if process.stdout.read(1) != b"\n":
-                    raise Unavailable("error", "git could not read an object: the repository is damaged. Run again.")
+                    self._drop_if_a_copy()
+                    raise Unavailable("error", "git could not read an object: the repository is damaged. Clone it.")
                 yield content
         finally:
             process.proc.kill()

@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal
@@ -11,10 +11,12 @@ from urllib.parse import quote
 from pydantic import AfterValidator
 
 from vendorprobe.audit.fields import Text
-from vendorprobe.corpora.access import Pin, Session
+from vendorprobe.audit.model import Corpus
+from vendorprobe.corpora.access import Visit
 from vendorprobe.corpora.evidence import Hit
-from vendorprobe.corpora.git.directory import MISSING, GitDir
-from vendorprobe.corpora.interface import Checkout, CorpusKind, Documents, Entry, Unread, View
+from vendorprobe.corpora.git.directory import GitDir
+from vendorprobe.corpora.git.remote import CachedRemote
+from vendorprobe.corpora.interface import MISSING, Checkout, CorpusKind, Documents, Entry, Trail, Unread, View
 from vendorprobe.errors import Unavailable
 
 _REMOTE = re.compile(
@@ -39,8 +41,14 @@ def _ref(ref: str) -> str:
     return ref
 
 
+def _web_address(url: str) -> str | None:
+    return url.rstrip("/").removesuffix(".git") if re.match(r"https?://", url) else None
+
+
 class GitCorpus(CorpusKind):
     offers = frozenset({"documents", "history"})
+    family = "Repositories"
+    has_past = True
 
     kind: Literal["git"]
     url: Annotated[Text, AfterValidator(_address)]
@@ -49,63 +57,70 @@ class GitCorpus(CorpusKind):
     def surface(self) -> str:
         name = re.sub(r"^https?://", "", self.web_address or self.url)
         ref = re.sub(r"^([0-9a-f]{8})[0-9a-f]{32}$", r"\1", self.ref or "")
-        return f"repository {name}" + f" at {ref}" * bool(ref)
+        return f"repository {name} at {ref}" if ref else f"repository {name}"
 
-    def is_relative(self) -> bool:
+    def needs_audit_folder(self) -> bool:
         return not _REMOTE.fullmatch(self.url) and not Path(self.url).expanduser().is_absolute()
 
     @property
     def web_address(self) -> str | None:
-        return self.url.rstrip("/").removesuffix(".git") if re.match(r"https?://", self.url) else None
+        return _web_address(self.url)
 
-    def open(self, session: Session, pin: Pin | None) -> "GitReader":
-        ref = pin.pin if pin else self.ref or "HEAD"
-        cutoff = None if pin else session.cutoff
-        repository, commit, discard = self.reach(session, ref, history=cutoff is not None)
+    @classmethod
+    def compare_link(cls, recorded: Corpus, old: str, new: str) -> str | None:
+        address = _web_address(str(getattr(recorded, "url", "")))
+        return address and f"{address}/compare/{old}...{new}"
+
+    def reader(self, visit: Visit) -> "GitReader":
+        ref = visit.pin.pin if visit.pin else self.ref or "HEAD"
+        cutoff = None if visit.pin else visit.settings.cutoff
+        repository, commit = self.reach(visit, ref, history=cutoff is not None)
         if cutoff:
             if (earlier := repository.last_before(commit, cutoff)) is None:
-                raise Unavailable("no-past", f"No commit by {session.as_of} is at hand. Choose a later day.")
+                raise Unavailable("no-past", f"No commit by {visit.settings.as_of} is at hand. Choose a later day.")
             commit = earlier
-        return GitReader(self, session, repository, commit, pin, discard)
+        return GitReader(self, visit, repository, commit)
 
-    def reach(self, session: Session, ref: str, *, history: bool) -> tuple[GitDir, str, Callable[[], None]]:
-        """A git directory that holds `ref`, its commit, and how to drop the directory should it prove damaged."""
-        if path := self._local(session):
-            return *self._in_place(path, ref), lambda: None
+    def reach(self, visit: Visit, ref: str, *, history: bool) -> tuple[GitDir, str]:
+        """A git directory that holds `ref`, and its commit."""
+        if path := self._local(visit):
+            return self._in_place(GitDir(path), ref)
         remote = _REMOTE.fullmatch(self.url)
         assert remote
-        from vendorprobe.corpora.git.remote import CachedRemote
-
         host = remote["host"] or remote["scp_host"] or self.url
-        cached = CachedRemote(self.url, host, session, history=history)
+        cached = CachedRemote(self.url, host, visit, history=history)
         try:
-            return cached.repository, cached.commit(ref), cached.discard
+            return cached.repository, cached.commit(ref)
         except Unavailable as error:
             if error.reason != "gone" or not _SHORT_COMMIT.fullmatch(ref):
                 raise
         # A server can't be asked for an abbreviated commit, so look for it in the default branch's history.
-        cached = CachedRemote(self.url, host, session, history=True)
+        cached = CachedRemote(self.url, host, visit, history=True)
         cached.commit("HEAD")
-        return *self._in_place(cached.repository.path, ref), cached.discard
+        return self._in_place(cached.repository, ref)
 
-    def history_at_hand(self, session: Session) -> GitDir | None:
-        """A copy with history, if one is already on this machine."""
-        from vendorprobe.corpora.git.remote import CachedRemote
+    def trail(self, visit: Visit, old: str, new: str) -> Trail | None:
+        repository = GitDir(self._local(visit) or CachedRemote(self.url, "", visit, history=True).repository.path)
+        if not (old + new).isalnum() or repository.attempt("merge-base", "--is-ancestor", old, new) is None:
+            return None
 
-        path = self._local(session) or CachedRemote(self.url, "", session, history=True).repository.path
-        return GitDir(path) if path.is_dir() else None
+        def describe(commit: str) -> tuple[str, str]:
+            subject = repository.output("rev-list", "-1", "--format=%s", commit).decode(errors="replace")
+            return repository.date(commit)[:10], subject.partition("\n")[2].strip()
 
-    def _local(self, session: Session) -> Path | None:
+        commits = repository.output("rev-list", "--first-parent", "--reverse", f"{old}..{new}").decode().split()
+        return Trail(self.model_copy(update={"url": str(repository.path)}), commits, describe)
+
+    def _local(self, visit: Visit) -> Path | None:
         if not _REMOTE.fullmatch(self.url):
-            return session.audit.folder / Path(self.url).expanduser()
-        if session.mirrors is None or self.web_address is None:
+            return visit.audit.folder / Path(self.url).expanduser()
+        if (mirrors := visit.settings.mirrors) is None or self.web_address is None:
             return None
         name = self.web_address.split("/", 3)[-1]
         candidates = () if ".." in name.split("/") else (name.strip("/"), f"{name.strip('/')}.git")
-        return next((session.mirrors / path for path in candidates if (session.mirrors / path).is_dir()), None)
+        return next(filter(Path.is_dir, (mirrors / path for path in candidates)), None)
 
-    def _in_place(self, path: Path, ref: str) -> tuple[GitDir, str]:
-        repository = GitDir(path)
+    def _in_place(self, repository: GitDir, ref: str) -> tuple[GitDir, str]:
         if commit := repository.commit(ref):
             return repository, commit
         if repository.attempt("rev-parse", "--git-dir") is None:
@@ -115,19 +130,11 @@ class GitCorpus(CorpusKind):
 
 
 class GitReader(Documents):
-    def __init__(
-        self,
-        corpus: GitCorpus,
-        session: Session,
-        repository: GitDir,
-        commit: str,
-        replayed: Pin | None,
-        discard: Callable[[], None],
-    ) -> None:
-        self.corpus, self.session, self.repository, self.commit = corpus, session, repository, commit
-        self._discard = discard
+    def __init__(self, corpus: GitCorpus, visit: Visit, repository: GitDir, commit: str) -> None:
+        self.corpus, self.visit, self.repository, self.commit = corpus, visit, repository, commit
         # A replay sees the holes that the run saw, even on a better copy.
-        self._missing = {path for path, cause in replayed.unread.items() if cause == MISSING.cause} if replayed else ()
+        holes = visit.pin.unread if visit.pin else {}
+        self._missing = {path for path, cause in holes.items() if cause == MISSING.cause}
         self.pin = commit
         self.date = repository.date(commit)
         if _REMOTE.fullmatch(corpus.url):
@@ -140,7 +147,7 @@ class GitReader(Documents):
 
     def with_history(self) -> GitDir:
         """Fetches it, unless the repository is read in place."""
-        return self.corpus.reach(self.session, self.commit, history=True)[0]
+        return self.corpus.reach(self.visit, self.commit, history=True)[0]
 
     def entries(self) -> Sequence[Entry]:
         return self._entries
@@ -153,12 +160,8 @@ class GitReader(Documents):
         ]
 
     def read(self, entries: Sequence[Entry], view: View) -> Iterator[tuple[Entry, bytes | Unread]]:
-        try:
-            for entry, content in zip(entries, self.repository.blobs(str(e.digest) for e in entries), strict=True):
-                yield entry, MISSING if content is None else content
-        except Unavailable:
-            self._discard()
-            raise
+        for entry, content in zip(entries, self.repository.blobs(str(e.digest) for e in entries), strict=True):
+            yield entry, MISSING if content is None else content
 
     def hit(self, hit: Hit, view: View) -> Hit:
         if (address := self.corpus.web_address) is None:

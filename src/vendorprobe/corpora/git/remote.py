@@ -4,8 +4,8 @@ import hashlib
 import re
 import shutil
 
-from vendorprobe.corpora import programs as client
-from vendorprobe.corpora.access import Session
+from vendorprobe.corpora import cache, programs
+from vendorprobe.corpora.access import Visit
 from vendorprobe.corpora.git.directory import ENVIRONMENT, GitDir
 from vendorprobe.errors import Unavailable
 
@@ -21,28 +21,37 @@ def no_such_ref(ref: str) -> Unavailable:
 
 
 class CachedRemote:
-    def __init__(self, url: str, host: str, session: Session, *, history: bool) -> None:
-        self._url, self._host, self._session, self._history = url, host, session, history
+    def __init__(self, url: str, host: str, visit: Visit, *, history: bool) -> None:
+        self._url, self._host, self._visit, self._history = url, host, visit, history
         name = _short_hash(url) + ("-history" if history else "")
-        self._path = session.cache / "git" / name
-        self.repository = GitDir(self._path)
+        self._path = visit.settings.cache / "git" / name
+        self.repository = GitDir(self._path, self._discard)
+        self._copy: int | None = None
 
     def commit(self, ref: str) -> str:
         """Fetches `ref`. A branch or tag is always asked for again: yesterday's copy is not today's answer."""
-        with self._session.exclusive(self._path):
-            if _FULL_COMMIT.fullmatch(ref) and self._is_whole(ref):
-                return ref
-            if self._path.exists() and (commit := self._fetch(ref)):
-                return commit
-            shutil.rmtree(self._path, ignore_errors=True)
-            self.repository.attempt("init", "--quiet", "--bare", "--template=")
-            if commit := self._fetch(ref):
-                return commit
-        raise Unavailable("error", f"git could not fetch a whole copy from {self._host}. Try `git clone` by hand.")
+        with cache.exclusive(self._path, self._visit.progress.checkpoint):
+            commit = ref if _FULL_COMMIT.fullmatch(ref) and self._is_whole(ref) else None
+            if commit is None and self._path.exists():
+                commit = self._fetch(ref)
+            if commit is None:
+                shutil.rmtree(self._path, ignore_errors=True)
+                self.repository.attempt("init", "--quiet", "--bare", "--template=")
+                commit = self._fetch(ref)
+            self._copy = self._made_at()
+        if commit is None:
+            raise Unavailable("error", f"git could not fetch a whole copy from {self._host}. Try `git clone` by hand.")
+        return commit
 
-    def discard(self) -> None:
-        with self._session.exclusive(self._path):
-            shutil.rmtree(self._path, ignore_errors=True)
+    def _discard(self) -> None:
+        """Unless another reader has already put a new copy in its place."""
+        with cache.exclusive(self._path, self._visit.progress.checkpoint):
+            if self._made_at() == self._copy:
+                shutil.rmtree(self._path, ignore_errors=True)
+
+    def _made_at(self) -> int | None:
+        head = self._path / "HEAD"
+        return head.stat().st_mtime_ns if head.exists() else None
 
     def _fetch(self, ref: str) -> str | None:
         """None when the fault may be the cached copy's, such as a lock file that a killed run left."""
@@ -51,8 +60,10 @@ class CachedRemote:
         command += ["--progress", "--no-tags", "--no-recurse-submodules", "--keep"]
         command += [] if self._history else ["--depth=1"]
         environment = {**ENVIRONMENT, "GIT_ALLOW_PROTOCOL": "https:http:ssh:git:file"}
-        reply = client.call([*command, "--", self._url, f"+{ref}:{local}"], self._session, self._host, environment)
+        reply = programs.call([*command, "--", self._url, f"+{ref}:{local}"], self._visit, self._host, environment)
         if not reply.ok:
+            for part in self._path.glob("objects/pack/tmp_*"):  # git leaves them, even on a full disk
+                part.unlink()
             if _NO_SUCH_REF.search(reply.stderr):
                 raise no_such_ref(ref)
             if _NO_SUCH_REPOSITORY.search(reply.stderr):

@@ -3,13 +3,15 @@
 import datetime
 import json
 import re
+from collections.abc import Sequence
 from contextlib import nullcontext
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, model_validator
 
-from vendorprobe.corpora.access import Pin, Session
-from vendorprobe.corpora.github import api as github
+from vendorprobe.corpora.access import Access, Visit
+from vendorprobe.corpora.github.api import Api
+from vendorprobe.corpora.http.client import http_client
 from vendorprobe.corpora.http.exchange import Exchange, host_of, rate_limited
 from vendorprobe.corpora.http.tape import Tape
 from vendorprobe.corpora.interface import CorpusKind, Reader
@@ -29,6 +31,7 @@ def _shaped(pattern: str, example: str) -> AfterValidator:
 
 class GithubCorpus(CorpusKind):
     offers = frozenset({"github"})
+    family = "GitHub’s API"
     shard_group = "github"
 
     kind: Literal["github"]
@@ -48,29 +51,32 @@ class GithubCorpus(CorpusKind):
     def query(self, term: str) -> str:
         return f'"{term}" {self.qualifier}'
 
+    def queries(self, terms: Sequence[str]) -> list[str]:
+        return [self.query(term) for term in terms]
+
     def surface(self) -> str:
         return f"GitHub organisation {self.org}" if self.org else f"GitHub repository {self.repo}"
 
-    def open(self, session: Session, pin: Pin | None) -> "GithubReader":
-        session.require_present("GitHub's API")
-        return GithubReader(self, session, pin.pin if pin else datetime.datetime.now(datetime.UTC).date().isoformat())
+    def reader(self, visit: Visit) -> "GithubReader":
+        today = datetime.datetime.now(datetime.UTC).date().isoformat()
+        return GithubReader(self, visit, visit.pin.pin if visit.pin else today)
 
 
-def _api(session: Session) -> nullcontext[github.Api]:
-    return nullcontext(github.Api(session.agent, session.timeout, session.say, session.checkpoint))
+def _api(access: Access) -> nullcontext[Api]:
+    return nullcontext(Api(access.client(http_client)))
 
 
 class GithubReader(Reader):
-    def __init__(self, corpus: GithubCorpus, session: Session, day: str) -> None:
-        self.repo, self._session, self._day = corpus.repo, session, day
+    def __init__(self, corpus: GithubCorpus, visit: Visit, day: str) -> None:
+        self.repo, self._visit, self._day = corpus.repo, visit, day
         self.qualifier, self.query = corpus.qualifier, corpus.query
-        self._tape = Tape(session.evidence / f"{session.name_of(corpus)}.warc.gz", replay=session.replay)
+        self._tape = Tape(visit.evidence / f"{visit.name}.warc.gz", replay=visit.replay)
 
     def get(self, path: str) -> tuple[Any, Exchange]:
         """The JSON of a 200 reply. Anything else raises."""
-        reply = self._tape.play(path, lambda report: self._session.service(_api).get(path, report))
+        reply = self._tape.play(path, lambda report: self._visit.client(_api).get(path, report))
         self.pin = self.date = self._day
-        if github.is_throttled(reply):
+        if reply.is_throttled:
             raise rate_limited(host_of(reply.url))
         if reply.status == 401:
             raise Unavailable("no-token", "GitHub rejected the token. Set GITHUB_TOKEN to a valid one.")

@@ -2,20 +2,21 @@
 
 import datetime
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
 from functools import cached_property
 from typing import Literal
 from urllib.parse import urljoin, urlsplit
 
+from vendorprobe import limits
 from vendorprobe.errors import Unavailable
 
 Fault = Literal["too-large", "incomplete"]
 
 # Only these are ever stored: the rest may hold a token or a session.
 _KEPT = re.compile(
-    r"accept(-language|-encoding)?|user-agent|if-none-match|if-modified-since|content-type|location|etag|last-modified"
+    r"accept(-language|-encoding)?|user-agent|if-none-match|content-type|location|etag|last-modified"
     r"|date|retry-after|link|refresh|x-ratelimit-\w+|cf-mitigated|x-vercel-mitigated|x-amzn-waf-action"
 )
 _WALL_HEADERS = ("cf-mitigated", "x-vercel-mitigated", "x-amzn-waf-action")
@@ -37,7 +38,28 @@ def host_of(url: str) -> str:
 
 
 @dataclass(frozen=True)
+class Request:
+    """What to ask for, and on whose behalf."""
+
+    url: str
+    max_bytes: int = limits.DOCUMENT_BYTES
+    # Who asks. One that a host has told to wait for too long asks it nothing more.
+    asker: str = ""
+    # Is given each reply that is retried or revalidated.
+    report: "Callable[[Exchange], None]" = lambda reply: None
+    method: str = "GET"
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    json: object = None
+    # The API quota that it counts against. Such requests go one at a time, paced by the replies' headers.
+    quota: str = ""
+    # Whether the user chose the host outside the audit, so that it may be private.
+    is_trusted: bool = False
+
+
+@dataclass(frozen=True)
 class Exchange:
+    """A reply, with what was asked."""
+
     url: str
     sent: Mapping[str, str]
     status: int
@@ -81,6 +103,18 @@ class Exchange:
             return float(asked)
         return None if (moment := _epoch(asked)) is None else self.seconds_until(moment)
 
+    @property
+    def quota_reset(self) -> float | None:
+        """The seconds until an API's quota is refilled, if it is used up."""
+        reset = self.headers.get("x-ratelimit-reset", "")
+        is_spent = self.headers.get("x-ratelimit-remaining") == "0" and reset.isdecimal()
+        return self.seconds_until(float(reset)) + 1 if is_spent else None
+
+    @property
+    def is_throttled(self) -> bool:
+        is_spent = self.headers.get("x-ratelimit-remaining") == "0" or "retry-after" in self.headers
+        return self.status == 429 or (self.status == 403 and (is_spent or b"rate limit" in self.body.lower()))
+
     def refusal(self) -> Unavailable | None:
         """Why the status says nothing about the page, if it doesn't."""
         host = host_of(self.url)
@@ -90,11 +124,12 @@ class Exchange:
             return Unavailable("blocked", f"{host} refused with {self.status}. Try --user-agent or another network.")
         if self.status == 429:
             return rate_limited(host)
-        if self.status >= 500:
+        if self.status >= 500 or self.status == 408:
             return Unavailable("unreachable", f"{host} answered {self.status}. Run again later.")
         return None
 
     def require_page(self) -> None:
+        """Raises unless this is the whole of what was asked for."""
         if refusal := self.refusal():
             raise refusal
         if self.status in (404, 410):

@@ -2,15 +2,17 @@
 
 import hashlib
 import json
+import re
 from pathlib import Path
 
 from vendorprobe.corpora.cache import store
 from vendorprobe.corpora.http.exchange import Exchange
 
-_CONDITIONS = {"etag": "if-none-match", "last-modified": "if-modified-since"}
+# Only a strong ETag vouches for the bytes. A date does not: a host that goes back to an older copy still says 304.
+_STRONG = re.compile(r"(?!W/)[ -~]+")
 
 
-class Validators:
+class PageCache:
     def __init__(self, folder: Path, variant: str) -> None:
         """`variant` is whatever else the reply may depend on."""
         self._folder, self._variant = folder, variant
@@ -26,18 +28,11 @@ class Validators:
         return Exchange(url, {}, 200, json.loads(headers), body)
 
     def keep(self, exchange: Exchange) -> None:
-        if exchange.status != 200 or exchange.fault or exchange.is_wall or not conditions(exchange):
+        is_whole = exchange.status == 200 and not exchange.fault and not exchange.is_wall
+        if not is_whole or not _STRONG.fullmatch(exchange.headers.get("etag", "")):
             return
         content = json.dumps(dict(exchange.headers)).encode() + b"\n" + exchange.body
         store(self._file(exchange.url), hashlib.sha256(content).hexdigest().encode() + b"\n" + content)
 
     def _file(self, url: str) -> Path:
-        return self._folder / hashlib.sha256(f"{self._variant} {url}".encode()).hexdigest()
-
-
-def conditions(earlier: Exchange) -> dict[str, str]:
-    headers = {name: value for name, value in earlier.headers.items() if value.isascii()}
-    # Last-Modified has whole seconds, so it can't vouch for a page that was fetched in the second it changed.
-    if "etag" in headers or headers.get("last-modified") == headers.get("date"):
-        headers.pop("last-modified", None)
-    return {asked: headers[name] for name, asked in _CONDITIONS.items() if name in headers}
+        return self._folder / hashlib.sha256(f"etag {self._variant} {url}".encode()).hexdigest()

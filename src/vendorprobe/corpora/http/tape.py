@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from http.client import responses
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, urlsplit, urlunsplit
 
 from warcio.archiveiterator import ArchiveIterator
 from warcio.exceptions import ArchiveLoadFailed
@@ -37,9 +37,12 @@ class Tape:
         if replay:
             self._index()
 
-    def play(self, request: str, ask: Ask) -> Exchange:
-        """The reply to `request`, asked at most once. A failure is stored too, and raised as `Unavailable`."""
-        key = _ascii(request)
+    def play(self, request: str, ask: Ask, capture: str = "") -> Exchange:
+        """The reply to `request`, asked at most once. A failure is stored too, and raised as `Unavailable`.
+
+        `capture` tells two replies to one request apart, such as a page on two days.
+        """
+        key = _ascii(f"{request}#{capture}" if capture else request)
         if key not in self._offsets:
             if self._replay:
                 raise Altered(f"{self._file.name} lacks the reply to {request}")
@@ -98,7 +101,7 @@ def _records(key: str, exchange: Exchange) -> tuple[bytes, bytes]:
     url = _ascii(exchange.url)
     parts = urlsplit(url)
     sent = [("host", parts.netloc), *kept(exchange.sent).items()]
-    line = f"GET {parts.path or '/'}{'?' * bool(parts.query)}{parts.query} HTTP/1.1"
+    line = f"GET {urlunsplit(('', '', parts.path or '/', parts.query, ''))} HTTP/1.1"
     received = [(name, " ".join(map(_ascii, value.split()))) for name, value in kept(exchange.headers).items()]
     status = f"{exchange.status} {responses.get(exchange.status, 'Unknown')}"
     own = {_KEY: key, _DIGEST: _digest(exchange.body), "WARC-Truncated": _TRUNCATED.get(exchange.fault or "")}

@@ -3,7 +3,6 @@
 import gzip
 import hashlib
 import tarfile
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
@@ -12,9 +11,10 @@ from pathlib import Path
 from typing import IO, cast
 
 from vendorprobe import limits
-from vendorprobe.corpora.access import Pin, Session
+from vendorprobe.corpora.access import Pin, Visit
 from vendorprobe.corpora.interface import Documents, Entry, Unread, View
 from vendorprobe.errors import Unavailable
+from vendorprobe.saving import scratch
 
 # An entry, and how to get its bytes while the archive is at that member.
 Member = tuple[Entry, Callable[[], bytes]]
@@ -76,6 +76,8 @@ def _undamaged() -> Iterator[None]:
 
 
 class PackageReader(Documents):
+    """The members of an archive that is named by its SHA-256."""
+
     def __init__(self, file: Path, version: str, members: Members) -> None:
         self.file, self._members = file, members
         self.version = version
@@ -107,19 +109,18 @@ def pinned_version(pin: Pin) -> str:
     return pin.pin.split()[0]
 
 
-def fetch_package(session: Session, pin: Pin | None, download: Callable[[Path], None]) -> Path:
+def fetch_package(visit: Visit, download: Callable[[Path], None]) -> Path:
     """The package's file in the cache, named by its SHA-256. `download` puts one file into the folder it is given.
 
     Only a pin is answered from the cache: the same name and version may be another file on another registry.
     """
-    store = session.cache / "packages"
-    store.mkdir(parents=True, exist_ok=True)
-    wanted = pin.pin.rpartition("sha256:")[2] if pin else None
+    store = visit.settings.cache / "packages"
+    wanted = visit.pin.pin.rpartition("sha256:")[2] if visit.pin else None
     if wanted and wanted.isalnum() and (store / wanted).is_file() and _sha256(store / wanted) == wanted:
         return store / wanted
-    with tempfile.TemporaryDirectory(dir=store, prefix=".download-") as folder:
-        download(Path(folder))
-        (file,) = Path(folder).iterdir()
+    with scratch(store) as folder:
+        download(folder)
+        (file,) = folder.iterdir()
         digest = _sha256(file)
         if wanted and digest != wanted:
             raise Unavailable("gone", "The registry now serves a different file under the pinned version.")

@@ -1,15 +1,16 @@
 """The `npm` corpus: a tarball, downloaded with the user's npm settings. Its scripts are never run."""
 
 import datetime
+import hashlib
 import json
 import re
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator
 
-from vendorprobe.corpora import programs as client
-from vendorprobe.corpora.access import Pin, Session
+from vendorprobe.corpora import programs
+from vendorprobe.corpora.access import Visit
 from vendorprobe.corpora.interface import Checkout, CorpusKind
 from vendorprobe.corpora.packages.archive import PackageReader, fetch_package, pinned_version, tar_members
 from vendorprobe.errors import Unavailable, unreachable
@@ -32,8 +33,15 @@ def _version(version: str) -> str:
     return version
 
 
+def _date(facts: Any, version: str) -> str | None:
+    time = facts.get("time", {}).get(version)
+    return re.sub(r"\.\d+Z$", "Z", time) if time else None
+
+
 class NpmCorpus(CorpusKind):
     offers = frozenset({"documents"})
+    family = "Packages"
+    has_past = True
 
     kind: Literal["npm"]
     name: Annotated[str, AfterValidator(_name)]
@@ -42,15 +50,15 @@ class NpmCorpus(CorpusKind):
     def surface(self) -> str:
         return f"npm package {self.name}"
 
-    def open(self, session: Session, pin: Pin | None) -> PackageReader:
-        version, date = (_version(pinned_version(pin)), None) if pin else self._release(session)
+    def reader(self, visit: Visit) -> PackageReader:
+        version, date = (_version(pinned_version(visit.pin)), None) if visit.pin else self._release(visit)
 
         def download(folder: Path) -> None:
-            self._npm(session, "pack", f"{self.name}@{version}", "--pack-destination", str(folder))
+            self._npm(visit, "pack", f"{self.name}@{version}", "--pack-destination", str(folder))
 
-        reader = PackageReader(fetch_package(session, pin, download), version, tar_members)
+        reader = PackageReader(fetch_package(visit, download), version, tar_members)
         folder = f"{self.name.lstrip('@').replace('/', '-')}-{version}"
-        reader.date = date
+        reader.date = self._pinned_date(visit, reader, visit.pin.date) if visit.pin else date
         reader.checkout = Checkout(folder)
         reader.command = (
             f"npm pack --ignore-scripts {self.name}@{version} && mkdir -p {folder}"
@@ -58,27 +66,43 @@ class NpmCorpus(CorpusKind):
         )
         return reader
 
-    def _release(self, session: Session) -> tuple[str, str | None]:
+    def _release(self, visit: Visit) -> tuple[str, str | None]:
         """The version and its date. Asked for a bare name, npm would pick an old release to suit this Node."""
-        facts = json.loads(self._npm(session, "view", f"{self.name}@{self.version or 'latest'}", "--json") or "null")
-        facts = facts[0] if isinstance(facts, list) and facts else facts
-        if not facts:
-            raise self._gone()
+        facts = self._facts(visit, self.version or "latest")
         version, times = _version(facts["version"]), facts.get("time", {})
-        if cutoff := session.cutoff:
+        if cutoff := visit.settings.cutoff:
             offered = facts.get("versions", ())
             offered = [offered] if isinstance(offered, str) else offered
             candidates = [version] if self.version else filter(_STABLE.fullmatch, offered)
             by_then = [v for v in candidates if v in times and datetime.datetime.fromisoformat(times[v]) < cutoff]
             if not by_then:
-                raise Unavailable("no-past", f"The registry dates no such release of {self.name} by {session.as_of}.")
+                raise Unavailable(
+                    "no-past", f"The registry dates no such release of {self.name} by {visit.settings.as_of}."
+                )
             version = max(by_then, key=lambda v: [int(part) for part in re.findall(r"\d+", v)])
-        return version, re.sub(r"\.\d+Z$", "Z", times[version]) if version in times else None
+        return version, _date(facts, version)
 
-    def _npm(self, session: Session, *args: str) -> str:
+    def _pinned_date(self, visit: Visit, reader: PackageReader, recorded: str | None) -> str | None:
+        """Only a registry that has this very file can say otherwise than the record."""
+        try:
+            facts = self._facts(visit, str(reader.version))
+        except Unavailable:
+            return recorded
+        with reader.file.open("rb") as stream:
+            if facts.get("dist", {}).get("shasum") != hashlib.file_digest(stream, "sha1").hexdigest():
+                return recorded
+        return _date(facts, str(reader.version)) or recorded
+
+    def _facts(self, visit: Visit, version: str) -> Any:
+        facts = json.loads(self._npm(visit, "view", f"{self.name}@{version}", "--json") or "null")
+        if not facts:
+            raise self._gone()
+        return facts[0] if isinstance(facts, list) else facts
+
+    def _npm(self, visit: Visit, *args: str) -> str:
         options = ["--ignore-scripts", "--no-update-notifier", "--prefer-online", "--fetch-retries=0"]
-        options += [f"--fetch-timeout={int(session.timeout * 1000)}", "--loglevel=http"]
-        reply = client.call(["npm", *args, *options], session, _HOST)
+        options += [f"--fetch-timeout={int(visit.settings.timeout * 1000)}", "--loglevel=http"]
+        reply = programs.call(["npm", *args, *options], visit, _HOST)
         # When the registry is down npm answers from its cache, and "latest" may be long out of date.
         if reply.ok and args[0] == "view" and "(cache stale)" in reply.stderr:
             raise unreachable(_HOST)

@@ -9,8 +9,8 @@ from typing import Annotated, Literal
 from packaging.version import InvalidVersion, Version
 from pydantic import AfterValidator
 
-from vendorprobe.corpora import programs as client
-from vendorprobe.corpora.access import Pin, Session
+from vendorprobe.corpora import programs
+from vendorprobe.corpora.access import Visit
 from vendorprobe.corpora.interface import Checkout, CorpusKind
 from vendorprobe.corpora.packages.archive import PackageReader, fetch_package, pinned_version, zip_members
 from vendorprobe.errors import Unavailable, unreachable
@@ -37,6 +37,8 @@ def _version(version: str) -> str:
 
 class PypiCorpus(CorpusKind):
     offers = frozenset({"documents", "package"})
+    family = "Packages"
+    has_past = True
 
     kind: Literal["pypi"]
     name: Annotated[str, AfterValidator(_name)]
@@ -45,10 +47,10 @@ class PypiCorpus(CorpusKind):
     def surface(self) -> str:
         return f"PyPI package {self.name}"
 
-    def open(self, session: Session, pin: Pin | None) -> PackageReader:
+    def reader(self, visit: Visit) -> PackageReader:
         # Asked for a bare name, pip would settle for the newest release that has a wheel for this machine.
-        version = _version(pinned_version(pin)) if pin else self.version or self._releases(session)[0]
-        file = fetch_package(session, pin, lambda folder: self._download(session, version, folder))
+        version = _version(pinned_version(visit.pin)) if visit.pin else self.version or self._releases(visit)[0]
+        file = fetch_package(visit, lambda folder: self._download(visit, version, folder))
         reader = PackageReader(file, version, zip_members)
         folder = f"{self.name}-{version}"
         reader.checkout = Checkout(f"{folder}/files")
@@ -58,22 +60,22 @@ class PypiCorpus(CorpusKind):
         )
         return reader
 
-    def _releases(self, session: Session, *, dated: bool = True) -> list[str]:
+    def _releases(self, visit: Visit, *, dated: bool = True) -> list[str]:
         """Newest first."""
-        reply = _pip(session, "index", "versions", "--json", *(_cutoff(session) if dated else ()), self.name)
+        reply = _pip(visit, "index", "versions", "--json", *(_cutoff(visit) if dated else ()), self.name)
         if reply.ok:
             return [_version(version) for version in json.loads(reply.stdout)["versions"]]
-        if dated and session.as_of and self._releases(session, dated=False):
-            raise self._no_past(session)
+        if dated and visit.settings.as_of and self._releases(visit, dated=False):
+            raise self._no_past(visit)
         raise Unavailable("gone", f"No release of {self.name} is on the Python package index. Check `name`.")
 
-    def _download(self, session: Session, version: str, folder: Path) -> None:
+    def _download(self, visit: Visit, version: str, folder: Path) -> None:
         options = ["--no-deps", "--only-binary", ":all:", "--progress-bar", "raw", "--dest", str(folder)]
-        if _pip(session, "download", *options, *_cutoff(session), f"{self.name}=={version}").ok:
+        if _pip(visit, "download", *options, *_cutoff(visit), f"{self.name}=={version}").ok:
             return
-        if Version(version) not in map(Version, self._releases(session)):
-            if session.as_of and Version(version) in map(Version, self._releases(session, dated=False)):
-                raise self._no_past(session)
+        if Version(version) not in map(Version, self._releases(visit)):
+            if visit.settings.as_of and Version(version) in map(Version, self._releases(visit, dated=False)):
+                raise self._no_past(visit)
             raise Unavailable("gone", f"{self.name} has no release {version} on the index. Check `version`.")
         raise Unavailable(
             "error",
@@ -81,23 +83,23 @@ class PypiCorpus(CorpusKind):
             "Use a `git` or `folder` corpus, or another `version`.",
         )
 
-    def _no_past(self, session: Session) -> Unavailable:
-        return Unavailable("no-past", f"The index dates no such release of {self.name} by {session.as_of}.")
+    def _no_past(self, visit: Visit) -> Unavailable:
+        return Unavailable("no-past", f"The index dates no such release of {self.name} by {visit.settings.as_of}.")
 
 
-def _cutoff(session: Session) -> tuple[str, ...]:
-    return ("--uploaded-prior-to", session.cutoff.isoformat()) if session.cutoff else ()
+def _cutoff(visit: Visit) -> tuple[str, ...]:
+    return ("--uploaded-prior-to", visit.settings.cutoff.isoformat()) if visit.settings.cutoff else ()
 
 
-def _pip(session: Session, *args: str) -> client.Reply:
+def _pip(visit: Visit, *args: str) -> programs.Reply:
     # -P: a pip.py in the current folder is not pip. -vv: only then does pip say that the index answered 403 or 503.
     command = [sys.executable, "-P", "-m", "pip", *args, "--ignore-requires-python", "--no-input"]
-    command += ["--disable-pip-version-check", "--retries", "1", "--timeout", str(session.timeout / 2)]
-    reply = client.call([*command, "-vv"], session, _HOST)
+    command += ["--disable-pip-version-check", "--retries", "1", "--timeout", str(visit.settings.timeout / 2)]
+    reply = programs.call([*command, "-vv"], visit, _HOST)
     # With one index down, pip carries on with the others and may settle for an old release.
     faults = re.findall(r"^\s*Could not fetch URL \S+ (?!404)(.*)", reply.stdout, re.M)
     if faults or not reply.ok:
-        client.Reply(False, "", "\n".join(faults) + ("" if reply.ok else reply.stderr)).raise_for_host(_HOST)
+        programs.Reply(False, "", "\n".join(faults) + ("" if reply.ok else reply.stderr)).raise_for_host(_HOST)
     if faults:
         raise unreachable(_HOST)
-    return client.Reply(reply.ok, "".join(re.findall(r'^\{"name".*', reply.stdout, re.M)), reply.stderr)
+    return programs.Reply(reply.ok, "".join(re.findall(r'^\{"name".*', reply.stdout, re.M)), reply.stderr)

@@ -3,17 +3,17 @@
 import hashlib
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
 from vendorprobe import limits
-from vendorprobe.corpora.http.exchange import Exchange, resolve
+from vendorprobe.corpora.access import Visit
+from vendorprobe.corpora.http.client import http_client
+from vendorprobe.corpora.http.exchange import Exchange, Request, resolve
 from vendorprobe.corpora.http.tape import Tape
 from vendorprobe.corpora.web import html
 from vendorprobe.corpora.web.text import decode, text_of
 from vendorprobe.errors import Unavailable
-
-Get = Callable[[str, int, Callable[[Exchange], None]], Exchange]
 
 
 def page_name(url: str) -> str:
@@ -23,6 +23,8 @@ def page_name(url: str) -> str:
 
 @dataclass(frozen=True)
 class Page:
+    """The address that was asked for, and the reply that it led to."""
+
     asked: str
     reply: Exchange
 
@@ -31,14 +33,19 @@ class Page:
         return page_name(self.asked) != page_name(self.reply.url)
 
 
-class Browser:
-    def __init__(self, tape: Tape, get: Get, max_bytes: int) -> None:
-        self._tape, self._get, self._max_bytes = tape, get, max_bytes
+class Fetcher:
+    def __init__(self, visit: Visit, max_bytes: int) -> None:
+        self._visit, self._max_bytes = visit, max_bytes
+        self._tape = Tape(visit.evidence / f"{visit.name}.warc.gz", replay=visit.replay)
 
     def first(self, url: str, max_bytes: int | None = None) -> Exchange:
         """The first reply, whatever its status."""
-        url = urldefrag(url).url
-        return self._tape.play(url, lambda report: self._get(url, max_bytes or self._max_bytes, report))
+        request = Request(urldefrag(url).url, max_bytes or self._max_bytes, self._visit.name)
+
+        def ask(report: Callable[[Exchange], None]) -> Exchange:
+            return self._visit.client(http_client).send(replace(request, report=report))
+
+        return self._tape.play(request.url, ask)
 
     def follow(self, url: str, max_bytes: int | None = None) -> Page:
         """The last reply, whatever its status."""
@@ -67,6 +74,8 @@ class Browser:
 
 @dataclass(frozen=True)
 class Decoy:
+    """What a server says to a made-up address."""
+
     page: Page
     # None if the server gave no page for it.
     text: str | None

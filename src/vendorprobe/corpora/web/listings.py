@@ -8,7 +8,7 @@ from lxml import etree
 from markdown_it import MarkdownIt
 
 from vendorprobe import limits
-from vendorprobe.corpora.http.client import inflate
+from vendorprobe.corpora.http.bodies import inflate
 from vendorprobe.corpora.http.exchange import Exchange, resolve
 from vendorprobe.corpora.web.text import decode
 from vendorprobe.errors import Unavailable
@@ -76,7 +76,8 @@ def llms_txt(url: str, text: str) -> Listing:
     for block in _EveryLink("commonmark", {"html": False}).disable(["code", "backticks"]).parse(text):
         depth = 0
         for token in block.children or ():
-            depth += token.nesting if token.tag == "a" else 0
+            if token.tag == "a":
+                depth += token.nesting
             if token.type == "link_open":
                 links.append(str(token.attrs["href"]))
             elif token.type == "text" and not depth:

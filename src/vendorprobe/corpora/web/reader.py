@@ -1,7 +1,7 @@
-"""What the `page` and `site` corpora share: a browser on the run's evidence, and pages read as documents."""
+"""What the `page` and `site` corpora share: a fetcher on the run's evidence, and pages read as documents."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from importlib.metadata import version
 from typing import Annotated, Literal
@@ -10,50 +10,24 @@ from urllib.parse import unquote, urlsplit
 from pydantic import AfterValidator
 
 from vendorprobe.audit.fields import Text, WebAddress, css_selector
-from vendorprobe.audit.model import Audit
-from vendorprobe.corpora.access import Session
+from vendorprobe.corpora.access import Visit
 from vendorprobe.corpora.evidence import Doubt, Hit
-from vendorprobe.corpora.http.client import Live, Request
 from vendorprobe.corpora.http.exchange import Exchange
-from vendorprobe.corpora.http.tape import Tape
 from vendorprobe.corpora.interface import CorpusKind, Documents, Entry, Unread, View
 from vendorprobe.corpora.web import fragments, text
-from vendorprobe.corpora.web.fetcher import Browser, Page
+from vendorprobe.corpora.web.fetcher import Fetcher, Page
+from vendorprobe.corpora.web.spool import spool
 from vendorprobe.errors import Unavailable
 
 _CAUSES = {"control-failed": "no text", "empty-scope": "nothing selected", "too-large": "over the size limit"}
 
 
-def named_hosts(audit: Audit) -> set[str]:
-    addresses = [getattr(corpus, "url", None) for corpus in audit.corpora.values()]
-    addresses += [getattr(claim, "control", None) for claim in audit.claims.values()]
-    return {urlsplit(url).hostname or "" for url in addresses if isinstance(url, str) and url.startswith("http")}
-
-
-def _live(session: Session) -> Live:
-    return Live(
-        user_agent=session.agent,
-        timeout=session.timeout,
-        named=named_hosts(session.audit),
-        cache=session.cache / "pages",
-        say=session.say,
-        checkpoint=session.checkpoint,
-    )
-
-
 class WebCorpus(CorpusKind):
+    """The keys that `page` and `site` share."""
+
     url: WebAddress
     extract: Literal["all", "main"] = "all"
     select: Annotated[Text, AfterValidator(css_selector)] | None = None
-
-    def browser(self, session: Session) -> Browser:
-        session.require_present("A web page")
-        name = session.name_of(self)
-
-        def get(url: str, max_bytes: int, report: Callable[[Exchange], None]) -> Exchange:
-            return session.service(_live).get(Request(url, max_bytes, name, report))
-
-        return Browser(Tape(session.evidence / f"{name}.warc.gz", replay=session.replay), get, self.max_bytes)
 
 
 def path_of(url: str) -> str:
@@ -70,11 +44,16 @@ def moved(page: Page) -> Doubt:
 
 
 class Pages(Documents):
+    """Pages as documents. Each is parsed once for a view, however often it is read."""
+
     noun = "page"
+    retry_advice = "Run again"
+    listing_is_proof = False
     control_advice = f"Check that the control term is on the page. {text.TWIN}"
 
-    def __init__(self, corpus: WebCorpus, browser: Browser) -> None:
-        self.browser, self._corpus = browser, corpus
+    def __init__(self, corpus: WebCorpus, visit: Visit) -> None:
+        self.fetcher, self._corpus = Fetcher(visit, corpus.max_bytes), corpus
+        self._texts = visit.client(spool)
         self._doubts: set[Doubt] = set()
         self._lines = lru_cache(maxsize=2)(self._lines_of)
         self.extractors = (("page text", text.VERSION), *((name, version(name)) for name in ("lxml", "beautifulsoup4")))
@@ -92,12 +71,20 @@ class Pages(Documents):
                 yield entry, unread(error)
 
     def _text(self, reply: Exchange, view: View) -> str:
-        extract = view.extract or self._corpus.extract
-        used = ["pypdf"] if text.is_pdf(reply) else ["trafilatura"] * (extract == "main")
-        self.extractors += tuple((name, version(name)) for name in used if name not in dict(self.extractors))
-        content, doubt = text.text_of(reply, extract, view.select or self._corpus.select)
-        self._doubts.update([Doubt("incomplete", doubt)] if doubt else [])
+        """Raises `Unavailable`."""
+        extract, select = view.extract or self._corpus.extract, view.select or self._corpus.select
+        if text.is_pdf(reply):
+            self._use("pypdf")
+        elif extract == "main":
+            self._use("trafilatura")
+        content, doubt = self._texts.text_of(reply, extract, select)
+        if doubt:
+            self._doubts.add(Doubt("incomplete", doubt))
         return content
+
+    def _use(self, library: str) -> None:
+        if library not in dict(self.extractors):
+            self.extractors += ((library, version(library)),)
 
     def _lines_of(self, path: str, view: View) -> tuple[Exchange, fragments.Lines]:
         reply = self.page(path).reply

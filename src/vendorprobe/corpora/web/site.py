@@ -9,16 +9,18 @@ from typing import Literal
 from urllib.parse import urlsplit
 
 from vendorprobe import limits
-from vendorprobe.audit.fields import Patterns, Positive, path_patterns
-from vendorprobe.corpora.access import Pin, Session
+from vendorprobe.audit.fields import Patterns, Positive
+from vendorprobe.audit.patterns import path_patterns
+from vendorprobe.corpora.access import Visit
 from vendorprobe.corpora.evidence import ControlResult, Doubt
 from vendorprobe.corpora.http import addresses
-from vendorprobe.corpora.http.client import PER_HOST
+from vendorprobe.corpora.http.client import named_hosts
 from vendorprobe.corpora.http.exchange import host_of
+from vendorprobe.corpora.http.manners import PER_HOST
 from vendorprobe.corpora.interface import Entry, Unread
 from vendorprobe.corpora.web import text
 from vendorprobe.corpora.web.fetcher import Decoy, Page, page_name
-from vendorprobe.corpora.web.reader import Pages, WebCorpus, moved, named_hosts, path_of, unread
+from vendorprobe.corpora.web.reader import Pages, WebCorpus, moved, path_of, unread
 from vendorprobe.corpora.web.walk import AGENT, Robots, Walk
 from vendorprobe.errors import Unavailable
 
@@ -30,16 +32,18 @@ _DECOYS = 12
 
 class SiteCorpus(WebCorpus):
     offers = frozenset({"documents", "markup"})
+    family = "Whole sites"
 
     kind: Literal["site"]
     paths: Patterns = ()
     max_pages: Positive = limits.SITE_PAGES
 
     def surface(self) -> str:
-        return f"site {self.url.partition('://')[2]}" + f" ({', '.join(self.paths)})" * bool(self.paths)
+        name = f"site {self.url.partition('://')[2]}"
+        return f"{name} ({', '.join(self.paths)})" if self.paths else name
 
-    def open(self, session: Session, pin: Pin | None) -> "SiteReader":
-        return SiteReader(self, session)
+    def reader(self, visit: Visit) -> "SiteReader":
+        return SiteReader(self, visit)
 
     def wants(self, path: str) -> bool:
         included = not self.paths or path_patterns(self.paths).match_file(path)
@@ -49,19 +53,19 @@ class SiteCorpus(WebCorpus):
 class SiteReader(Pages):
     """Bodies stay in the evidence on disk, so memory does not grow with the site."""
 
-    def __init__(self, corpus: SiteCorpus, session: Session) -> None:
-        super().__init__(corpus, corpus.browser(session))
-        self._session, self._named, self._robots = session, named_hosts(session.audit), Robots(self.browser)
+    def __init__(self, corpus: SiteCorpus, visit: Visit) -> None:
+        super().__init__(corpus, visit)
+        self._visit, self._named, self._robots = visit, named_hosts(visit.audit), Robots(self.fetcher)
         self._turn = threading.Lock()
-        walk = Walk(self.browser, corpus.url, self._named)
+        walk = Walk(self.fetcher, corpus.url, self._named)
         listed = walk.pages(self._robots)
         home = host_of(corpus.url if any(host_of(url) == host_of(corpus.url) for url in listed) else [*listed, ""][0])
         paths = {(path_of(url) if host_of(url) == home else url): url for url in listed}
         self._urls = {path: url for path, url in paths.items() if corpus.wants(path)}
         self._names = {(host_of(url), page_name(url)) for url in self._urls.values()}
         self._doubts.update(walk.doubts)
-        others = ", ".join(sorted(walk.elsewhere)[:10])
-        self.notes = (f"Links to other sites were not followed: {others}.",) * bool(others)
+        if others := ", ".join(sorted(walk.elsewhere)[:10]):
+            self.notes = (f"Links to other sites were not followed: {others}.",)
         self.command = shlex.join(["curl", "-gsSL", "--compressed", corpus.url])
 
         due = list(self._urls)[: corpus.max_pages]
@@ -73,19 +77,19 @@ class SiteReader(Pages):
         self.pin = hashlib.sha256("".join(f"{e.path}\0{digest}\0" for e, digest in fetched).encode()).hexdigest()
 
     def _fetch_all(self, paths: list[str]) -> list[tuple[Entry, str]]:
-        name, fetched = self._session.name_of(self._corpus), []
+        name, fetched = self._visit.name, []
         pool = ThreadPoolExecutor(PER_HOST + 2)
         try:
             for each in pool.map(self._fetch, paths):
                 fetched.append(each)
                 if len(fetched) % 100 == 0:
-                    self._session.say(f"{name}: {len(fetched):,} of {len(paths):,} pages")
+                    self._visit.progress.say(f"{name}: {len(fetched):,} of {len(paths):,} pages")
         finally:
             pool.shutdown(cancel_futures=True)
         return fetched
 
     def _fetch(self, path: str) -> tuple[Entry, str]:
-        self._session.checkpoint()
+        self._visit.progress.checkpoint()
         try:
             if not self._may_read(self._urls[path]):
                 return Entry(path, unread=_FORBIDDEN), ""
@@ -95,11 +99,12 @@ class SiteReader(Pages):
                 raise Unavailable("moved", moved(page).advice)  # its text is counted under the other path
             decoy = self._decoys.get(_section(page.asked))
             comparable = decoy and decoy.text is not None and not text.is_binary(page.reply)
-            if decoy and comparable and decoy.resembles(page, text.text_of(page.reply).content):
+            if decoy and comparable and decoy.resembles(page, self._texts.text_of(page.reply).content):
                 return Entry(path, unread=_LOOKALIKE), ""
         except Unavailable as error:
             return Entry(path, unread=unread(error)), ""
-        self._doubts.update([moved(page)] * page.has_moved)
+        if page.has_moved:
+            self._doubts.add(moved(page))
         return Entry(path, size=len(page.reply.body)), hashlib.sha256(page.reply.body).hexdigest()
 
     def _may_read(self, url: str) -> bool:
@@ -109,9 +114,9 @@ class SiteReader(Pages):
         rules = self._robots.of(url)
         if not rules.can_fetch(url, AGENT):
             return False
-        if (delay := rules.crawl_delay(AGENT)) and not self._session.replay:
+        if (delay := rules.crawl_delay(AGENT)) and not self._visit.replay:
             with self._turn:
-                self._session.checkpoint(wait=min(delay, self._session.timeout))
+                self._visit.progress.checkpoint(wait=min(delay, self._visit.settings.timeout))
         return True
 
     def _ask_decoys(self, urls: list[str]) -> dict[tuple[str, ...], Decoy]:
@@ -124,7 +129,7 @@ class SiteReader(Pages):
             except Unavailable:
                 continue
             try:
-                decoys[section] = self.browser.decoy(url)
+                decoys[section] = self.fetcher.decoy(url)
             except Unavailable as error:
                 self._doubts.add(Doubt("incomplete", f"A decoy address could not be asked for. {error.advice}"))
         return decoys
@@ -133,14 +138,16 @@ class SiteReader(Pages):
         return self._entries
 
     def page(self, path: str) -> Page:
-        return self.browser.follow(self._urls[path])
+        return self.fetcher.follow(self._urls[path])
 
     def decoys(self) -> tuple[ControlResult, ...]:
         """A page that fails its decoy is unread, so a hit on the others still counts."""
+        if not self._decoys:
+            return ()
         alike = sum(entry.unread == _LOOKALIKE for entry in self._entries)
         detail = f"Made-up addresses returned {alike or 'none'} of the pages."
         passed = not alike or any(entry.unread is None for entry in self._entries)
-        return (ControlResult(kind="decoy", passed=passed, found=alike, detail=detail),) * bool(self._decoys)
+        return (ControlResult(kind="decoy", passed=passed, found=alike, detail=detail),)
 
 
 def _section(url: str) -> tuple[str, ...]:

@@ -13,7 +13,7 @@ from vendorprobe import limits
 from vendorprobe.corpora.evidence import Doubt
 from vendorprobe.corpora.http import addresses
 from vendorprobe.corpora.http.exchange import host_of, resolve
-from vendorprobe.corpora.web.fetcher import Browser, page_name
+from vendorprobe.corpora.web.fetcher import Fetcher, page_name
 from vendorprobe.corpora.web.listings import Listing, NotAListing, read_listing
 from vendorprobe.corpora.web.text import decode
 from vendorprobe.errors import Unavailable
@@ -23,8 +23,8 @@ _LISTING = re.compile(r"\.(txt|xml|gz|md)$|/sitemap[^/]*$")
 
 
 class Robots:
-    def __init__(self, browser: Browser) -> None:
-        self._browser = browser
+    def __init__(self, fetcher: Fetcher) -> None:
+        self._fetcher = fetcher
         self._rules: dict[str, Protego] = {}
         self._lock = threading.Lock()
 
@@ -33,7 +33,7 @@ class Robots:
         address = urljoin(url, "/robots.txt")
         with self._lock:
             if address not in self._rules:
-                reply = self._browser.follow(address, limits.DOCUMENT_BYTES).reply
+                reply = self._fetcher.follow(address, limits.DOCUMENT_BYTES).reply
                 if reply.status >= 500 or reply.status == 429 or (reply.status == 200 and reply.fault):
                     error = reply.refusal() or Unavailable("incomplete", "The reply was cut short.")
                     raise Unavailable(error.reason, f"No page may be read without robots.txt. {error.advice}")
@@ -43,7 +43,9 @@ class Robots:
 
 @dataclass
 class Walk:
-    browser: Browser
+    """One pass over a site's listings."""
+
+    fetcher: Fetcher
     url: str
     named: Container[str]
     # By host, name and query. Of a page's forms, such as HTML and Markdown, only the first listed is kept.
@@ -93,11 +95,12 @@ class Walk:
 
     def _read(self, url: str) -> Listing:
         self._seen.add(url)
-        reply = self.browser.follow(url, limits.DOCUMENT_BYTES).reply
+        reply = self.fetcher.follow(url, limits.DOCUMENT_BYTES).reply
         reply.require_page()
         listing = read_listing(reply)
         self._hosts.add(_site(reply.url))
-        self._partial += [url] * listing.is_partial
+        if listing.is_partial:
+            self._partial.append(url)
         self._has_sitemap |= listing.is_sitemap and bool(listing.pages)
         return listing
 
@@ -114,7 +117,8 @@ class Walk:
                     self.doubts.append(Doubt("too-large", f"The site has more than {size}. Name one of its listings."))
                     return
                 try:
-                    due.extend([] if url in self._seen else [self._read(url)])
+                    if url not in self._seen:
+                        due.append(self._read(url))
                 except Unavailable as error:
                     self.doubts.append(Doubt("incomplete", f"A listing was not read. {error.advice}"))
 

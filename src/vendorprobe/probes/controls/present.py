@@ -1,21 +1,24 @@
 """The `present` and `own` controls: a known term must be found, by the same matcher, in this run."""
 
 from collections.abc import Callable
-from functools import cache
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import BeforeValidator
 
 from vendorprobe.audit.fields import Positive, Table, TermText
 from vendorprobe.corpora.evidence import ControlResult
-from vendorprobe.probes.scan.survey import Scope, Survey
+from vendorprobe.probes.scan.scope import Scope
+from vendorprobe.probes.scan.survey import Survey
 from vendorprobe.probes.scan.tally import Tallier
 from vendorprobe.probes.scan.terms import Term
 
-Pending = Callable[[], ControlResult]
+# Gives the result once the corpus has been read. None if it could not be had.
+Pending = Callable[[], ControlResult | None]
 
 
 class Own(Table):
+    """A claim's `control`."""
+
     present: TermText
     at_least: Positive = 1
 
@@ -28,14 +31,22 @@ OwnControl = Annotated[
 ]
 
 
-def presence(kind: Literal["present", "own"], name: str | None, term: str, at_least: int, found: int) -> ControlResult:
-    where = "on this surface" if kind == "present" else "in the claim's scope"
-    detail = f"“{term}” was found {found:,} time{'s' * (found != 1)} {where} (at least {at_least:,} needed)."
-    return ControlResult(kind=kind, id=name, term=term, found=found, passed=found >= at_least, detail=detail)
+class Presence(NamedTuple):
+    """A control to run."""
 
+    kind: Literal["present", "own"]
+    id: str | None
+    term: str
+    at_least: int
+    paths: tuple[str, ...] = ()
 
-def ask_presence(
-    survey: Survey, scope: Scope, kind: Literal["present", "own"], name: str | None, term: str, at_least: int
-) -> Pending:
-    findings = survey.ask(Tallier(survey.matcher, (Term(term),)), scope)
-    return cache(lambda: presence(kind, name, term, at_least, sum(t.found for (t,) in findings.found.values())))
+    def ask(self, survey: Survey, scope: Scope) -> Pending:
+        findings = survey.ask(Tallier(survey.matcher, (Term(self.term),)), scope)
+        return lambda: self.result(sum(tally.found for (tally,) in findings.found.values()))
+
+    def result(self, found: int) -> ControlResult:
+        where = "on this surface" if self.kind == "present" else "in the claim's scope"
+        times = "time" if found == 1 else "times"
+        detail = f"“{self.term}” was found {found:,} {times} {where} (at least {self.at_least:,} needed)."
+        passed = found >= self.at_least
+        return ControlResult(kind=self.kind, id=self.id, term=self.term, found=found, passed=passed, detail=detail)

@@ -8,8 +8,8 @@ import venv
 import zipfile
 from pathlib import Path
 
-from vendorprobe.corpora import programs as client
-from vendorprobe.corpora.access import Session
+from vendorprobe.corpora import cache, programs
+from vendorprobe.corpora.access import Visit
 from vendorprobe.errors import Unavailable
 from vendorprobe.probes.experiment.logs import tail
 from vendorprobe.probes.experiment.manifest import Manifest
@@ -17,15 +17,15 @@ from vendorprobe.probes.experiment.manifest import Manifest
 _HOST = "the Python package index"
 
 
-def interpreter(session: Session, wheel: Path, manifest: Manifest) -> Path:
+def interpreter(visit: Visit, wheel: Path, manifest: Manifest) -> Path:
     recipe = (wheel.name, manifest.extras, manifest.requirements, manifest.build, sys.version, sys.base_prefix)
-    folder = session.cache / "engines" / hashlib.sha256(repr(recipe).encode()).hexdigest()[:24]
+    folder = visit.settings.cache / "engines" / hashlib.sha256(repr(recipe).encode()).hexdigest()[:24]
     python, whole = folder / "bin" / "python", folder / "installed"
-    with session.exclusive(folder):
+    with cache.exclusive(folder, visit.progress.checkpoint):
         if not whole.exists():
             venv.create(folder, clear=True, symlinks=True)
             try:
-                _install(session, python, _named(wheel, folder), manifest)
+                _install(visit, python, _named(wheel, folder), manifest)
             except BaseException:
                 shutil.rmtree(folder, ignore_errors=True)
                 raise
@@ -41,10 +41,10 @@ def _named(wheel: Path, folder: Path) -> Path:
     return Path(shutil.copy(wheel, folder / f"{info.partition('.dist-info')[0]}-{tag}.whl"))
 
 
-def _install(session: Session, python: Path, wheel: Path, manifest: Manifest) -> None:
+def _install(visit: Visit, python: Path, wheel: Path, manifest: Manifest) -> None:
     """Wheels only, so that no code runs before the sandbox is up."""
     name = wheel.name.partition("-")[0]
-    session.say(f"Installing {name}")
+    visit.progress.say(f"Installing {name}")
     if shutil.which("uv"):
         command = ["uv", "pip", "install", "--python", str(python), "--compile-bytecode"]
     else:
@@ -52,7 +52,7 @@ def _install(session: Session, python: Path, wheel: Path, manifest: Manifest) ->
     command += ["--only-binary", ":all:", *(f"--no-binary={each}" for each in manifest.build), "--"]
     command += [f"{name}[{','.join(manifest.extras)}] @ {wheel.as_uri()}", *manifest.requirements]
     # Unpacking a gigabyte is silent work.
-    reply = client.call(command, session, _HOST, patience=900)
+    reply = programs.call(command, visit, _HOST, patience=900)
     if not reply.ok:
         reply.raise_for_host(_HOST)
         raise Unavailable("error", f"{name} could not be installed. The end of the log: {tail(reply.stderr)}")

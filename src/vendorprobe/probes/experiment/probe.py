@@ -17,15 +17,16 @@ from vendorprobe import limits
 from vendorprobe.audit.expect import Names, Shape
 from vendorprobe.audit.fields import Positive
 from vendorprobe.audit.model import Corpus
-from vendorprobe.corpora.access import Session
-from vendorprobe.corpora.evidence import Change, ControlResult, Measurement
+from vendorprobe.corpora.evidence import ControlResult
 from vendorprobe.corpora.packages.archive import PackageReader
 from vendorprobe.errors import Unavailable, suggest
 from vendorprobe.experiments.lab import Difference, Playback
 from vendorprobe.experiments.protocol import ModelDecides, NoSuchOperation, Target
 from vendorprobe.experiments.scenarios import SCENARIOS, Observation, targets
 from vendorprobe.probes.experiment.manifest import DRIVERS, SHIPPED, Manifest
-from vendorprobe.probes.interface import Bench, Measure, Probe
+from vendorprobe.probes.inquiry import Inquiry, OpenCorpus
+from vendorprobe.probes.interface import Probe, Steps
+from vendorprobe.probes.measurement import Change, Finding
 
 _BOUNDS = "The model was scripted. This is the published package with these settings, not the hosted product."
 _VERDICTLESS = {NoSuchOperation: "no such operation", ModelDecides: "the model decides"}
@@ -50,6 +51,8 @@ def _is_variable(name: str) -> bool:
 
 class ExperimentClaim(Probe):
     grade = "observed"
+    runs_code = True
+    control_advice = "The engine may have changed under its driver. See the transcript in the run's evidence."
 
     probe: Literal["experiment"]
     driver: Annotated[str, AfterValidator(_driver)]
@@ -88,63 +91,67 @@ class ExperimentClaim(Probe):
 
     def misfit(self, corpus: Corpus) -> str | None:
         package = Manifest.of(DRIVERS / f"{self.driver}.py").package if self.driver in SHIPPED else ""
-        name = str(getattr(corpus, "name", "")) if corpus.kind == "pypi" else ""
+        name = str(getattr(corpus, "name", "")) if "package" in corpus.offers else ""
         if package and canonicalize_name(name) != package:
             return f"the `{self.driver}` driver needs the `pypi` corpus of {package}."
         return None
 
-    def skipped(self, session: Session) -> str | None:
-        return None if session.experiments or session.replay else "It runs the vendor's code. Pass --experiments."
+    def miss_needs_control(self) -> bool:
+        """Each scenario brings its own, and gives no value if one fails."""
+        return False
 
-    def prepare(self, bench: Bench) -> Measure:
-        return lambda: self._measure(bench)
+    def needs_audit_folder(self) -> bool:
+        return self.driver not in SHIPPED
 
-    def _measure(self, bench: Bench) -> Measurement:
-        session = bench.session
-        name = next(name for name, claim in session.audit.claims.items() if claim is self)
-        file = session.evidence / bench.name / f"{name}.json"
-        if session.replay and not session.experiments:
+    def measure(self, inquiry: Inquiry) -> Steps:
+        yield
+        corpus, visit = inquiry.corpus, inquiry.corpus.visit
+        name = next(name for name, claim in visit.audit.claims.items() if claim is self)
+        file = visit.evidence / visit.name / f"{name}.json"
+        if visit.replay and not visit.settings.experiments:
             if not file.is_file():
                 raise Unavailable(
                     "error", "The run's evidence lacks an experiment. Pass --experiments to run it again."
                 )
             text = file.read_text()
         else:
-            session.say(f"Running {name}")
-            text = self._perform(bench)
-            if not session.replay:
+            visit.progress.say(f"Running {name}")
+            text = self._perform(corpus)
+            if not visit.replay:
                 file.parent.mkdir(exist_ok=True)
                 file.write_text(text)
         try:
             transcript = json.loads(text)
-            bench.reader.installed = {**bench.reader.installed, **transcript["installed"]}
-            measurement = self._interpret(transcript)
+            corpus.reader.installed = {**corpus.reader.installed, **transcript["installed"]}
+            finding = self._interpret(transcript)
         except (LookupError, ValueError, TypeError):
             raise Unavailable("error", "The evidence is not of this scenario. Pass --experiments to run it.") from None
-        return replace(measurement, command=shlex.join(["vendorprobe", "run", "--experiments", "--only", name]))
+        return replace(finding, command=shlex.join(["vendorprobe", "run", "--experiments", "--only", name]))
 
-    def _perform(self, bench: Bench) -> str:
+    def _perform(self, corpus: OpenCorpus) -> str:
         from vendorprobe.probes.experiment import environment, sandbox
 
-        session, reader = bench.session, bench.reader
-        file = DRIVERS / f"{self.driver}.py" if self.driver in SHIPPED else session.audit.folder / self.driver
+        visit, reader = corpus.visit, corpus.reader
+        file = DRIVERS / f"{self.driver}.py" if self.driver in SHIPPED else visit.audit.folder / self.driver
         try:
             self._require_settings(manifest := Manifest.of(file))
         except ValueError as error:
             raise Unavailable("error", str(error)) from None
-        prefix, python = sandbox.isolation(session), Path(sys.executable)
+        prefix, python = sandbox.isolation(visit), Path(sys.executable)
         if installs := manifest.package != "":
-            if bench.corpus.kind != "pypi" or not isinstance(reader, PackageReader):
+            if "package" not in corpus.kind.offers or not isinstance(reader, PackageReader):
                 raise Unavailable("error", 'An engine is installed from a `pypi` corpus. Or declare PACKAGE = "".')
-            python = environment.interpreter(session, reader.file, manifest)
+            python = environment.interpreter(visit, reader.file, manifest)
         variables = {name: _shown(value, None) for name, value in self.settings.items() if _is_variable(name)}
         settings = manifest.settings | {name: value for name, value in self.settings.items() if name not in variables}
         job = {"driver": str(file), "scenario": self.scenario, "settings": settings, "installs": installs}
-        text = sandbox.perform(session, prefix, python, job, manifest.environment | variables, self.time_limit)
-        notes = [manifest.note] * bool(manifest.note) + ["It ran with the network open."] * (not prefix)
+        text = sandbox.perform(visit, prefix, python, job, manifest.environment | variables, self.time_limit)
+        notes = [manifest.note] if manifest.note else []
+        if not prefix:
+            notes.append("It ran with the network open.")
         return json.dumps({"notes": notes, **json.loads(text)}, indent=1)
 
-    def _interpret(self, transcript: dict[str, Any]) -> Measurement:
+    def _interpret(self, transcript: dict[str, Any]) -> Finding:
         scenario = SCENARIOS[self.scenario]
         chosen = ", ".join(f"{name} = {_shown(value, None)}" for name, value in self.settings.items()) or "the defaults"
         notes = (f"{_BOUNDS} Settings: {chosen}.", *transcript["notes"])
@@ -154,7 +161,7 @@ class ExperimentClaim(Probe):
             words = _VERDICTLESS[type(error)]
             if self.expect:
                 raise Unavailable("empty-scope", f"There is no verdict: {words}. {error} Remove `expect`.") from None
-            return Measurement(value=words, needs_control=False, notes=(str(error), *notes))
+            return Finding(value=words, notes=(str(error), *notes))
         calibrated = [scenario.run(Playback(steps)) for steps in transcript["calibration"]]
         is_calibrated = [each.value for each in calibrated] == [value for _, value in scenario.calibration]
         detail = f"The calibration engine's planted behaviour was {'' if is_calibrated else 'not '}read rightly."
@@ -165,12 +172,11 @@ class ExperimentClaim(Probe):
         ]
         # With a control failed, even a change that was seen may not be the read's doing.
         is_sound = all(control.passed for control in controls)
-        return Measurement(
+        return Finding(
             value=seen.value if is_sound else None,
             read=is_sound,
             changes=tuple(_changes(seen.changes))[: limits.HITS],
             controls=tuple(controls),
-            control_advice="The engine may have changed under its driver. See the transcript in the run's evidence.",
             notes=(*seen.notes, *notes),
         )
 
@@ -196,7 +202,7 @@ def _changes(differences: list[Difference]) -> Iterator[Change]:
             if len(alike) > 3:
                 yield Change(target=target, store=store, key=f"and {len(alike) - 3} more", field=field)
         for (_, store, verb), count in (item for item in rows.items() if item[0][0] == target):
-            yield Change(target=target, store=store, key=f"{count} row{'s' * (count != 1)} {verb}")
+            yield Change(target=target, store=store, key=f"1 row {verb}" if count == 1 else f"{count} rows {verb}")
 
 
 def _shown(value: object, most: int | None = _SHOWN_CHARACTERS) -> str:

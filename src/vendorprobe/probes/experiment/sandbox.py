@@ -12,7 +12,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from vendorprobe.corpora.access import Session
+from vendorprobe.corpora.access import Visit
 from vendorprobe.errors import Unavailable
 from vendorprobe.probes.experiment.logs import tail
 
@@ -29,14 +29,14 @@ _QUIET = {
 }
 
 
-def isolation(session: Session) -> list[str]:
+def isolation(visit: Visit) -> list[str]:
     """The words to put before a command. None at all only if the user has allowed that."""
     if unshare := shutil.which("unshare"):
         # A container may forbid mounting /proc.
         for command in ([unshare, *_NAMESPACES, "--mount-proc"], [unshare, *_NAMESPACES]):
             if subprocess.run([*command, "true"], capture_output=True, check=False).returncode == 0:
                 return command
-    if session.allow_unisolated:
+    if visit.settings.allow_unisolated:
         return []
     raise Unavailable(
         "error",
@@ -46,7 +46,7 @@ def isolation(session: Session) -> list[str]:
 
 
 def perform(
-    session: Session,
+    visit: Visit,
     prefix: list[str],
     python: Path,
     job: Mapping[str, Any],
@@ -76,7 +76,7 @@ def perform(
                 pass_fds=[lifeline],
                 start_new_session=True,
             )
-            in_time = _wait(process, session, limit)
+            in_time = _wait(process, visit, limit)
             log.seek(max(0, log.seek(0, os.SEEK_END) - 20_000))
             end = tail(log.read().decode(errors="replace"))
         if not in_time or process.returncode or not (scratch / "transcript.json").exists():
@@ -86,11 +86,11 @@ def perform(
         return transcript.replace(str(scratch), "<scratch>").replace(str(python.parents[1]), "<environment>")
 
 
-def _wait(process: "subprocess.Popen[bytes]", session: Session, limit: float) -> bool:
+def _wait(process: "subprocess.Popen[bytes]", visit: Visit, limit: float) -> bool:
     deadline = time.monotonic() + limit
     try:
         while process.poll() is None and time.monotonic() < deadline:
-            session.checkpoint(wait=0.02)
+            visit.progress.checkpoint(wait=0.02)
         return process.poll() is not None
     finally:
         with contextlib.suppress(ProcessLookupError, PermissionError):

@@ -4,28 +4,26 @@ import datetime
 import shlex
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
-from typing import Annotated, Literal, NamedTuple, Self
+from typing import Annotated, Literal, NamedTuple, Self, cast
 
 from pydantic import AfterValidator, model_validator
 
 from vendorprobe import limits
-from vendorprobe.audit.fields import Terms, Text, path_patterns
-from vendorprobe.corpora.evidence import Coverage, Doubt, Excerpt, Gap, Hit, Measurement
+from vendorprobe.audit.fields import Terms, Text
+from vendorprobe.corpora.evidence import Doubt, Excerpt, Hit
 from vendorprobe.corpora.git.kind import GitReader
-from vendorprobe.corpora.git.log import Commit, Edit
-from vendorprobe.corpora.interface import Unread
-from vendorprobe.errors import Unavailable
+from vendorprobe.corpora.git.log import Commit
 from vendorprobe.probes import commands
 from vendorprobe.probes.controls.planted import plant_terms
-from vendorprobe.probes.controls.present import OwnControl, presence
+from vendorprobe.probes.controls.present import OwnControl
 from vendorprobe.probes.documents import ScopedClaim
-from vendorprobe.probes.history.versions import Past
-from vendorprobe.probes.interface import Bench, Measure
-from vendorprobe.probes.scan.coverage import HOLES_NAMED, holes_doubt, is_media
+from vendorprobe.probes.history.inquiry import HistorySearch
+from vendorprobe.probes.history.versions import FileVersions
+from vendorprobe.probes.inquiry import Inquiry, OpenCorpus
+from vendorprobe.probes.interface import Steps
+from vendorprobe.probes.measurement import Finding
 from vendorprobe.probes.scan.terms import Term, compile_regex
 
-_SHALLOW = Doubt("incomplete", "The copy is a shallow clone. Run `git fetch --unshallow` in it.")
 _IN_A_MERGE = Doubt("incomplete", "A term is in the history, but only a merge brought it. Look with `git log -m -S`.")
 
 
@@ -44,6 +42,9 @@ class _Event(NamedTuple):
 class HistoryClaim(ScopedClaim):
     needs = "history"
     counts_terms = True
+    grid_title = "Ever, in git history"
+    holes_are_pinned = False
+    control_advice = GitReader.control_advice
 
     probe: Literal["history"]
     terms: Terms | None = None
@@ -62,61 +63,38 @@ class HistoryClaim(ScopedClaim):
             raise ValueError("`each` needs `terms`.")
         return self
 
-    def prepare(self, bench: Bench) -> Measure:
-        reader = bench.reader
-        assert isinstance(reader, GitReader)
-        past, present = bench.past, bench.present if bench.controls else ()
+    def inquire(self, corpus: OpenCorpus) -> Inquiry:
+        return HistorySearch(self, corpus)
 
-        @cache
-        def in_scope(path: str) -> bool:
-            excluded = any(
-                path_patterns(each).match_file(path) for each in (bench.corpus.exclude, self.exclude) if each
-            )
-            return not excluded and bool(not self.paths or path_patterns(self.paths).match_file(path))
-
-        touching = [
-            c._replace(edits=edits) for c in past.commits if (edits := [e for e in c.edits if in_scope(e.path)])
-        ]
-        is_shallow = any(commit.is_cut for commit in past.commits)
-        if not touching and not is_shallow:
-            raise Unavailable("empty-scope", "No commit ever touched a file in scope. Correct `paths` and `exclude`.")
-        chosen = [commit for commit in touching if self._chooses(commit)]
+    def measure(self, inquiry: HistorySearch) -> Steps:
+        reader, versions = cast(GitReader, inquiry.corpus.reader), inquiry.versions
+        chosen = [commit for commit in inquiry.commits if self._chooses(commit)]
         terms = [Term(text, self.whole_word, self.case_sensitive) for text in self.terms or ()]
-        edits = [edit for commit in chosen for edit in commit.edits] if terms else []
-        edits += [edit for edit in past.tip if in_scope(edit.path)] if terms and not self._is_filtered else []
-        past.ask(terms, edits)
-        versions = {edit.new: edit for commit in touching for edit in commit.edits} if self.control else {}
-        past.ask([Term(self.control.present)] if self.control else [], versions.values())
-
-        def measure() -> Measurement:
-            events = [event for commit in chosen for event in _events(past, commit, terms)]
-            # What a cut commit shows happened in it or before it: once at least, but on no known day.
-            cut = next((event.commit.id for event in events if event.commit.is_cut), None)
-            events = [event for event in events if not event.commit.is_cut or event.commit.id == cut]
-            found = list({event.commit.id: event.commit for event in events}.values())
-            by_term = {term.text: len({e.commit.id for e in events if e.term == term.text}) for term in terms}
-            coverage, doubts = _account(past, edits, is_shallow)
-            seen = {term.text for edit in edits for term in past.counts(edit.new) or () if term in terms}
-            doubts += (_IN_A_MERGE,) * (not self._is_filtered and not all(by_term[term] for term in seen))
-            controls = [control() for control in present]
-            if own := self.control:
-                total = sum((past.counts(blob) or {}).get(Term(own.present), 0) for blob in versions)
-                controls.append(presence("own", None, own.present, own.at_least, total))
-            controls += filter(None, [plant_terms(past.matcher, terms, None)] if terms else [])
-            days = sorted(commit.date for commit in found)
-            return Measurement(
-                value=len(found),
-                by_term=by_term,
-                hits=tuple(_hit(reader, event) for event in _ends(events)),
-                controls=tuple(controls),
-                doubts=doubts,
-                coverage=coverage if terms or is_shallow else None,
-                control_advice=reader.control_advice,
-                notes=(f"First on {days[0]}{' or earlier' * is_shallow}, last on {days[-1]}.",) if days else (),
-                command=self._command(bench, reader, terms),
-            )
-
-        return measure
+        edits = [edit for commit in chosen for edit in commit.edits]
+        if not self._is_filtered:
+            edits += inquiry.tip
+        if terms:
+            inquiry.ask(terms, edits)
+        yield
+        events = [event for commit in chosen for event in _events(versions, commit, terms)]
+        # What a cut commit shows happened in it or before it: once at least, but on no known day.
+        cut = next((event.commit.id for event in events if event.commit.is_cut), None)
+        events = [event for event in events if not event.commit.is_cut or event.commit.id == cut]
+        days = sorted({event.commit.id: event.commit.date for event in events}.values())
+        by_term = {term.text: len({e.commit.id for e in events if e.term == term.text}) for term in terms}
+        unexplained = [term for term in terms if not by_term[term.text] and not self._is_filtered]
+        in_a_merge = any(term in (versions.counts(edit.new) or ()) for term in unexplained for edit in edits)
+        planted = plant_terms(versions.matcher, terms, None) if terms else None
+        or_earlier = " or earlier" if versions.is_shallow else ""
+        return Finding(
+            value=len(days),
+            by_term=by_term,
+            hits=tuple(_hit(reader, event) for event in _ends(events)),
+            controls=(planted,) if planted else (),
+            doubts=(_IN_A_MERGE,) if in_a_merge else (),
+            notes=(f"First on {days[0]}{or_earlier}, last on {days[-1]}.",) if days else (),
+            command=self._command(reader, terms),
+        )
 
     @property
     def _is_filtered(self) -> bool:
@@ -129,7 +107,7 @@ class HistoryClaim(ScopedClaim):
             return False
         return not self.message or bool(compile_regex(self.message, False).search(commit.message.encode()))
 
-    def _command(self, bench: Bench, reader: GitReader, terms: list[Term]) -> str | None:
+    def _command(self, reader: GitReader, terms: list[Term]) -> str | None:
         assert reader.checkout
         git = ["git", "-C", reader.checkout.folder]
         log = [*git, "log", "--oneline", "--no-merges", "--full-history", "-i", "-E", reader.commit]
@@ -138,16 +116,16 @@ class HistoryClaim(ScopedClaim):
         log += [f"--grep={self.message}"] if self.message else []
         patterns = [term.for_git_log() for term in terms]
         log += ["--pickaxe-regex", f"-S{'|'.join(patterns)}"] if patterns else []
-        log += ["--", *commands.pathspecs(self.paths, (*bench.corpus.exclude, *self.exclude))]
-        deepen = [shlex.join([*git, "fetch", "--unshallow", reader.corpus.url, reader.commit])] * bool(reader.command)
-        return " && ".join([*deepen, shlex.join(log)])
+        log += ["--", *commands.pathspecs(self.paths, (*reader.corpus.exclude, *self.exclude))]
+        deepen = shlex.join([*git, "fetch", "--unshallow", reader.corpus.url, reader.commit])
+        return f"{deepen} && {shlex.join(log)}" if reader.command else shlex.join(log)
 
 
-def _events(past: Past, commit: Commit, terms: list[Term]) -> Iterator[_Event]:
+def _events(versions: FileVersions, commit: Commit, terms: list[Term]) -> Iterator[_Event]:
     if not terms:
         yield _Event(commit, commit.edits[0].path)
         return
-    counted = [(edit, past.counts(edit.old), past.counts(edit.new)) for edit in commit.edits]
+    counted = [(edit, versions.counts(edit.old), versions.counts(edit.new)) for edit in commit.edits]
     # An unread blob may be where a term moved from or to, but it can't be told.
     changed = [(edit, old, new) for edit, old, new in counted if old is not None and new is not None and old != new]
     for term in terms if changed else ():
@@ -156,27 +134,17 @@ def _events(past: Past, commit: Commit, terms: list[Term]) -> Iterator[_Event]:
         renamed = Counter(was for e, was, _ in steps if not e.new) & Counter(now for e, _, now in steps if not e.old)
         unmatched = {"old": renamed.copy(), "new": renamed.copy()}
         for edit, was, now in steps:
-            pool = unmatched["new" if edit.new else "old"] if not (edit.old and edit.new) else Counter()
-            if pool[was + now]:
+            pool = unmatched["new" if edit.new else "old"]
+            if not (edit.old and edit.new) and pool[was + now]:
                 pool[was + now] -= 1
             elif was != now:
-                yield _Event(commit, edit.path, term.text, "came" if not was else f"{was} to {now}" if now else "went")
+                yield _Event(commit, edit.path, term.text, _step(was, now))
 
 
-def _account(past: Past, edits: list[Edit], is_shallow: bool) -> tuple[Coverage, tuple[Doubt, ...]]:
-    counts: Counter[str] = Counter()
-    holes: dict[str, Unread] = {}
-    for blob, path in {blob: edit.path for edit in edits for blob in (edit.new, edit.old) if blob}.items():
-        if isinstance(status := past.status(blob), str):
-            counts[status] += 1
-        elif is_media(path):
-            counts["unread_media"] += 1
-        else:
-            holes[f"{path} (blob {blob[:12]})"] = status
-    named = [Gap(path="earlier history", cause="shallow clone")] * is_shallow
-    named += [Gap(path=path, cause=why.cause) for path, why in holes.items()]
-    coverage = Coverage(**counts, unread=len(named), holes=tuple(named[:HOLES_NAMED]), noun="file version")
-    return coverage, (_SHALLOW,) * is_shallow + holes_doubt(holes, coverage.noun)
+def _step(was: int, now: int) -> str:
+    if not was:
+        return "came"
+    return f"{was} to {now}" if now else "went"
 
 
 def _ends(events: list[_Event]) -> list[_Event]:

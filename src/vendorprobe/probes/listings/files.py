@@ -3,54 +3,39 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from vendorprobe.corpora.evidence import Doubt, Measurement
+from vendorprobe.corpora.evidence import Doubt
 from vendorprobe.probes import commands
-from vendorprobe.probes.documents import ScopedClaim
-from vendorprobe.probes.interface import Bench, Measure
-from vendorprobe.probes.scan.coverage import account, beyond_links
+from vendorprobe.probes.interface import Steps
+from vendorprobe.probes.listings.inquiry import Listing, ListingClaim
+from vendorprobe.probes.measurement import Finding
 from vendorprobe.probes.scan.document import Document
-from vendorprobe.probes.scan.survey import LFS_POINTER, Scope, Survey
+from vendorprobe.probes.scan.scope import Scope
+from vendorprobe.probes.scan.survey import LFS_POINTER, Survey
 
 
 @dataclass(frozen=True)
 class LineCounter:
     def examine(self, document: Document) -> int:
         data = document.data
-        return data.count(b"\n") + (data[-1:] not in (b"", b"\n"))
+        return data.removesuffix(b"\n").count(b"\n") + 1 if data else 0
 
 
-class FilesClaim(ScopedClaim):
+class FilesClaim(ListingClaim):
     probe: Literal["files"]
     unit: Literal["files", "lines", "bytes"] = "files"
 
-    def prepare(self, bench: Bench) -> Measure:
-        survey, scope = bench.survey, self.scope(bench)
-        lines = survey.ask(LineCounter(), scope) if self.unit == "lines" else None
-
-        def measure() -> Measurement:
-            seen = account(survey, scope)
-            # A page is only known to exist once it has been read. A file is known from the listing.
-            listed = survey.reader.noun == "file" and lines is None
-            if seen.coverage.unread and not listed:
-                seen.require_text()
-            doubts = (*survey.reader.doubts(), *beyond_links(survey, scope.paths)) if listed else seen.doubts
-            if lines:
-                value = sum(lines.found.values())
-            elif self.unit == "bytes":
-                value, unsized = _bytes(survey, scope)
-                doubts += unsized
-            else:
-                value = sum(entry.kind != "submodule" for entry in scope.entries) - (0 if listed else len(seen.unread))
-            return Measurement(
-                value=value,
-                needs_control=False,
-                controls=survey.reader.decoys(),
-                doubts=doubts,
-                coverage=seen.coverage,
-                command=commands.grep(bench, self, ["-Ic"], [""]) if lines else commands.files(bench, self),
-            )
-
-        return measure
+    def measure(self, inquiry: Listing) -> Steps:
+        if self.unit == "lines":
+            lines = inquiry.ask(LineCounter())
+            yield
+            return Finding(value=sum(lines.found.values()), command=commands.grep(inquiry.corpus, self, ["-Ic"], [""]))
+        yield
+        command = commands.files(inquiry.corpus, self)
+        if self.unit == "bytes":
+            size, doubts = _bytes(inquiry.survey, inquiry.scope)
+            return Finding(value=size, doubts=doubts, command=command)
+        listed = sum(entry.kind != "submodule" for entry in inquiry.scope.entries)
+        return Finding(value=listed if inquiry.is_enough else listed - len(inquiry.seen().unread), command=command)
 
 
 def _bytes(survey: Survey, scope: Scope) -> tuple[int, tuple[Doubt, ...]]:

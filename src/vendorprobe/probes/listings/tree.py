@@ -1,16 +1,19 @@
 """The `tree` probe: the names in a folder."""
 
+from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator
 
 from vendorprobe.audit.expect import Shape
-from vendorprobe.corpora.evidence import Hit, Measurement
+from vendorprobe.corpora.evidence import Hit
 from vendorprobe.probes import commands
-from vendorprobe.probes.documents import ScopedClaim
-from vendorprobe.probes.interface import Bench, Measure
-from vendorprobe.probes.scan.coverage import account, beyond_links
+from vendorprobe.probes.inquiry import OpenCorpus
+from vendorprobe.probes.interface import Steps
+from vendorprobe.probes.listings.inquiry import Listing, ListingClaim
+from vendorprobe.probes.measurement import Finding, Measurement
+from vendorprobe.probes.scan.coverage import beyond_links
 
 
 def _folder(path: str) -> str:
@@ -19,34 +22,35 @@ def _folder(path: str) -> str:
     return "/".join(PurePosixPath(path.strip().strip("/")).parts)
 
 
-class TreeClaim(ScopedClaim):
+class _Names(Listing):
+    def conclude(self, finding: Finding) -> Measurement:
+        """No content was searched, so there is no coverage to show."""
+        return replace(super().conclude(finding), coverage=None)
+
+
+class TreeClaim(ListingClaim):
+    hits_are_findings = False
+
     probe: Literal["tree"]
     path: Annotated[str, AfterValidator(_folder)] = ""
+
+    def inquire(self, corpus: OpenCorpus) -> Listing:
+        return _Names(self, corpus)
 
     def shape(self) -> Shape:
         return "list"
 
-    def prepare(self, bench: Bench) -> Measure:
-        survey, scope = bench.survey, self.scope(bench)
-
-        def measure() -> Measurement:
-            prefix = f"{self.path}/" if self.path else ""
-            paths = [entry.path.lstrip("/") for entry in scope.entries]
-            names = sorted({path.removeprefix(prefix).partition("/")[0] for path in paths if path.startswith(prefix)})
-            doubts = (*survey.reader.doubts(), *beyond_links(survey, (prefix,)))
-            if survey.reader.noun != "file":  # a page is only known to exist once it has been read
-                seen = account(survey, scope)
-                seen.require_text()
-                doubts = seen.doubts
-            here = survey.reader.hit(Hit(path=self.path or ".", line=None, url=None), scope.view)
-            return Measurement(
-                value=[name for name in names if name],
-                hits=(here,) if names else (),
-                needs_control=False,
-                controls=survey.reader.decoys(),
-                doubts=doubts,
-                notes=() if names else (f"There is no folder {self.path}.",),
-                command=commands.listing(bench, self.path),
-            )
-
-        return measure
+    def measure(self, inquiry: Listing) -> Steps:
+        yield
+        if not inquiry.is_enough:
+            inquiry.seen().require_text()
+        prefix = f"{self.path}/" if self.path else ""
+        paths = [entry.path.lstrip("/") for entry in inquiry.scope.entries]
+        names = sorted({path.removeprefix(prefix).partition("/")[0] for path in paths if path.startswith(prefix)})
+        return Finding(
+            value=[name for name in names if name],
+            hits=(Hit(path=self.path or ".", line=None, url=None),) if names else (),
+            doubts=beyond_links(inquiry.survey, (prefix,)),
+            notes=() if names else (f"There is no folder {self.path}.",),
+            command=commands.listing(inquiry.corpus, self.path),
+        )

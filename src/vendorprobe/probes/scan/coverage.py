@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Self
 
 from vendorprobe.corpora.evidence import Coverage, Doubt, Gap
 from vendorprobe.corpora.interface import Unread
 from vendorprobe.errors import Unavailable
-from vendorprobe.probes.scan.survey import Scope, Survey
+from vendorprobe.probes.scan.scope import Scope
+from vendorprobe.probes.scan.survey import Survey
 
 # SVG is text and may hold words, but it is an image by name like the rest.
 _IMAGES = "png jpg jpeg gif webp avif bmp ico icns tif tiff heic psd svg"
@@ -18,15 +20,17 @@ HOLES_NAMED = 10
 
 @dataclass(frozen=True)
 class Account:
+    """What was read of a scope, and the doubts that the rest leaves."""
+
     coverage: Coverage
     # Every unread entry, media included.
     unread: Mapping[str, Unread]
     doubts: tuple[Doubt, ...]
 
-    def require_text(self) -> None:
+    def require_text(self) -> Self:
         """Raises when not one document was searched: a zero from there would be no measurement at all."""
         if self.coverage.text:
-            return
+            return self
         holes = [unread for path, unread in self.unread.items() if not is_media(path)]
         if holes and holes[0].advice and len({hole.reason for hole in holes}) == 1:
             raise Unavailable(holes[0].reason, holes[0].advice)
@@ -38,20 +42,23 @@ class Account:
 
 
 def account(survey: Survey, scope: Scope, unexamined: Mapping[str, Unread] | None = None) -> Account:
-    counts: Counter[str] = Counter()
-    unread: dict[str, Unread] = {}
-    for entry in scope.entries:
-        status = survey.status(entry, scope.view) if entry.kind == "file" else f"{entry.kind}s"
-        status = unexamined.get(entry.path, status) if unexamined else status
-        if isinstance(status, Unread):
-            unread[entry.path] = status
-            counts["unread_media" if is_media(entry.path) else "unread"] += 1
-        else:
-            counts[status] += 1
+    """`unexamined` holds the documents that were read, but that the claim's own examiner could not use."""
+    counts, unread = survey.census(scope)
+    if unexamined:
+        lost = [e.path for e in scope.files if e.path in unexamined and survey.status(e, scope.view) == "text"]
+        counts = counts - Counter(text=len(lost))
+        unread = unread | {path: unexamined[path] for path in lost}
+        unread = {entry.path: unread[entry.path] for entry in scope.entries if entry.path in unread}
     holes = {path: why for path, why in unread.items() if not is_media(path)}
     named = tuple(Gap(path=path, cause=why.cause) for path, why in list(holes.items())[:HOLES_NAMED])
-    coverage = Coverage(**counts, holes=named, noun=survey.reader.noun)
-    doubts = (*survey.reader.doubts(), *holes_doubt(holes, coverage.noun), *beyond_links(survey, scope.paths))
+    coverage = Coverage(
+        **counts, unread=len(holes), unread_media=len(unread) - len(holes), holes=named, noun=survey.reader.noun
+    )
+    doubts = (
+        *survey.reader.doubts(),
+        *holes_doubt(holes, coverage.noun, survey.reader.retry_advice),
+        *beyond_links(survey, scope.paths),
+    )
     return Account(coverage, unread, doubts)
 
 
@@ -68,7 +75,7 @@ def is_media(path: str) -> bool:
     return path.lower().endswith(_MEDIA)
 
 
-def holes_doubt(holes: Mapping[str, Unread], noun: str) -> tuple[Doubt, ...]:
+def holes_doubt(holes: Mapping[str, Unread], noun: str, advice: str) -> tuple[Doubt, ...]:
     if not holes:
         return ()
     causes = ", ".join(sorted({why.cause for why in holes.values()})[:4])
@@ -76,5 +83,4 @@ def holes_doubt(holes: Mapping[str, Unread], noun: str) -> tuple[Doubt, ...]:
     first = next(iter(holes.values()))
     if all(why.reason == "too-large" for why in holes.values()):
         return (Doubt("too-large", f"{subject} not read ({causes}). {first.advice}"),)
-    advice = "Run again on a complete copy" if noun != "page" else "Run again"
     return (Doubt("incomplete", f"{subject} not read ({causes}). {advice}, or narrow the claim."),)

@@ -42,6 +42,8 @@ def _context(outward: bytes | bytearray) -> bytes:
 
 
 class Document:
+    """A file's or a page's text, as bytes."""
+
     def __init__(self, data: bytes) -> None:
         # A file saved on Windows reads like any other.
         self.data = data.removeprefix(b"\xef\xbb\xbf")
@@ -55,6 +57,11 @@ class Document:
             self._derived[derive] = derive(self)
         return cast(T, self._derived[derive])
 
+    def require_encoding_for(self, wanted: str) -> None:
+        """For a miss. In a file that is not UTF-8, only plain ASCII could have been found."""
+        if not wanted.isascii() and not self.derived(_is_utf8):
+            raise Unexaminable("not UTF-8")
+
     def spots(self, spans: Iterable[tuple[int, int]]) -> Iterator[Spot]:
         """For spans in ascending order."""
         line, position = 1, 0
@@ -64,6 +71,10 @@ class Document:
             yield spot(self.data, start, end, line)
 
 
+def _is_utf8(document: Document) -> bool:
+    return document.data.decode(errors="replace").encode() == document.data
+
+
 class Unexaminable(Exception):
     """The examiner can't read this document. It is a hole in that claim's scope, with the message as its cause."""
 
@@ -71,7 +82,7 @@ class Unexaminable(Exception):
 class Examiner(Protocol[F_co]):
     """A pure function of a document's content, so that its findings can be cached under its repr.
 
-    A finding is made of numbers, strings and tuples. None means that nothing was found.
+    A finding is of any type that pydantic can store as JSON. None means that nothing was found.
     """
 
-    def examine(self, document: Document) -> F_co | None: ...
+    def examine(self, document: Document, /) -> F_co | None: ...

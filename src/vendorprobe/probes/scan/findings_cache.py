@@ -1,68 +1,113 @@
-"""Findings kept between runs by the digest of their content, so that a rerun scans only what has changed."""
+"""Findings kept between runs by the digest of their content, so that a rerun examines only what has changed."""
 
-import contextlib
 import hashlib
-import io
-import pickle
-import sysconfig
+import inspect
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import cache
-from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, Protocol, TypeVar, get_type_hints
 
+from pydantic import TypeAdapter
+
+from vendorprobe import shipped
 from vendorprobe.corpora.cache import store
 
-# The least recently saved are dropped past these.
-_SHELVES = 400
-_FINDINGS_PER_SHELF = 300_000
+F = TypeVar("F")
+F_co = TypeVar("F_co", covariant=True)
+
+# Questions that this run did not ask are dropped past the first, and the whole file is past the second.
+_EARLIER_QUESTIONS = 400
+_DIGESTS = 300_000
 
 
-@cache
-def _edition() -> bytes:
-    """Changes with any edit to the code that makes findings, and whenever a library is installed or removed."""
-    package = Path(__file__).parents[2]
-    files = [*sorted(package.glob("probes/**/*.py")), package / "limits.py"]
-    libraries = Path(sysconfig.get_path("platlib"))
-    stamp = libraries.stat().st_mtime_ns if libraries.exists() else 0
-    return hashlib.sha256(b"".join(map(Path.read_bytes, files)) + str(stamp).encode()).digest()
+class Question(Protocol[F_co]):
+    """It is known by its repr and its code. Its findings are stored as the type that `examine` says it returns."""
+
+    def examine(self, content: Any, /) -> F_co | None: ...
 
 
-class _Tuples(pickle.Unpickler):
-    """A cache may be restored from elsewhere, so it can build this program's named tuples and nothing else."""
+@dataclass
+class Answers(Generic[F]):
+    """What is known of one question."""
 
-    def find_class(self, module: str, name: str) -> Any:
-        if module.startswith(("vendorprobe.probes.", "vendorprobe.corpora.interface")):
-            found = getattr(import_module(module), name, None)
-            if isinstance(found, type) and issubclass(found, tuple):
-                return found
-        raise pickle.UnpicklingError(name)
+    # One bit for each digest that has been examined: most documents hold nothing, and this keeps them cheap.
+    examined: int = 0
+    found: dict[str, F] = field(default_factory=dict)
 
 
-class Memory:
+class FindingsCache:
     """One file per surface. A damaged or outdated one is an empty one."""
 
     def __init__(self, cache_folder: Path, surface: str) -> None:
         self._file = cache_folder / "findings" / hashlib.sha256(surface.encode(errors="replace")).hexdigest()[:24]
-        self._shelves: dict[str, dict[str, Any]] = {}
-        with contextlib.suppress(OSError, pickle.UnpicklingError):
-            content = self._file.read_bytes()
-            if content[:32] == hashlib.sha256(_edition() + content[32:]).digest():
-                self._shelves = _Tuples(io.BytesIO(content[32:])).load()
-        self._saved = self._size()
+        digests: list[str] = []
+        # By question: its bits in hexadecimal, and its findings as JSON.
+        self._stored: dict[str, tuple[str, str]] = {}
+        with suppress(OSError):
+            seal, _, content = self._file.read_bytes().partition(b"\n")
+            if seal == _seal(content):
+                digests, self._stored = json.loads(content)
+        if len(digests) > _DIGESTS:
+            digests, self._stored = [], {}
+        self._positions = {digest: position for position, digest in enumerate(digests)}
+        self._asked: dict[str, tuple[TypeAdapter[Any], Answers[Any], int]] = {}
 
-    def shelf(self, question: object) -> dict[str, Any]:
-        """The answers to one question, known by its repr, by digest. The caller adds to it."""
-        key = repr(question)
-        self._shelves[key] = self._shelves.pop(key, {})
-        return self._shelves[key]
+    def answers(self, question: Question[F]) -> Answers[F]:
+        """The caller adds to them."""
+        kind = type(question)
+        key = f"{code_digest(kind.__module__)} {kind.__module__} {question!r}"
+        if key not in self._asked:
+            adapter = _adapter(kind)
+            bits, found = self._stored.pop(key, ("0", "{}"))
+            self._asked[key] = adapter, Answers(int(bits, 16), adapter.validate_json(found)), int(bits, 16)
+        return self._asked[key][1]
+
+    def bits(self, digests: Iterable[str]) -> int:
+        positions = [self._positions.setdefault(digest, len(self._positions)) for digest in digests]
+        flags = bytearray(b"0" * (len(self._positions) + 1))
+        for position in positions:
+            flags[-1 - position] = ord("1")
+        return int(flags, 2)
+
+    def digests(self, bits: int) -> Iterator[str]:
+        return (digest for digest, flag in zip(self._positions, f"{bits:b}"[::-1], strict=False) if flag == "1")
 
     def save(self) -> None:
-        if self._size() == self._saved:
+        if all(answers.examined == loaded for _, answers, loaded in self._asked.values()):
             return
-        self._saved = self._size()
-        recent = list(self._shelves.items())[-_SHELVES:]
-        content = pickle.dumps({key: shelf for key, shelf in recent if len(shelf) <= _FINDINGS_PER_SHELF})
-        store(self._file, hashlib.sha256(_edition() + content).digest() + content)
+        stored = dict(list(self._stored.items())[-_EARLIER_QUESTIONS:])
+        for key, (adapter, answers, _) in self._asked.items():
+            stored[key] = f"{answers.examined:x}", adapter.dump_json(answers.found, warnings="error").decode()
+        content = json.dumps([list(self._positions), stored]).encode()
+        store(self._file, _seal(content) + b"\n" + content)
 
-    def _size(self) -> int:
-        return sum(map(len, self._shelves.values()))
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    finding: Any = get_type_hints(kind.examine)["return"]
+    return TypeAdapter(dict[str, finding])
+
+
+@cache
+def code_digest(module: str) -> str:
+    """Of the whole package that a module is in."""
+    if (package := module.partition(".")[0]) == "vendorprobe":
+        return shipped.build()
+    top = sys.modules[package]
+    files = [file for folder in getattr(top, "__path__", ()) for file in sorted(Path(folder).rglob("*.py"))]
+    return shipped.digest_of(files or [Path(inspect.getfile(top))])
+
+
+@cache
+def _libraries() -> bytes:
+    """Python's version, and that of every installed library."""
+    installed = sorted(info.name for folder in sys.path for info in Path(folder).glob("*.dist-info"))
+    return f"{sys.version} {shipped.build()} {installed}".encode(errors="replace")
+
+
+def _seal(content: bytes) -> bytes:
+    return hashlib.sha256(_libraries() + content).hexdigest().encode()

@@ -23,6 +23,8 @@ class Tally(NamedTuple):
 
 @dataclass(frozen=True)
 class Tallier:
+    """Gives a tally for each of its terms that a document has."""
+
     matcher: Matcher = field(repr=False)
     terms: tuple[Term, ...]
     # How many hits of each term to keep with their context.
@@ -37,6 +39,10 @@ class Tallier:
     def _order(self) -> dict[Term, int]:
         return {term: index for index, term in enumerate(self.terms)}
 
+    @cached_property
+    def _beyond_ascii(self) -> set[str]:
+        return {term.text for term in self.terms if not term.text.isascii()}
+
     def examine(self, document: Document) -> tuple[Tally, ...] | None:
         # A claim's terms are all regular expressions, or none is.
         likely = self.terms if self.terms[0].regex else self._order.keys() & self.matcher.candidates(document)
@@ -49,6 +55,8 @@ class Tallier:
             if (found := len(first) + sum(1 for _ in spans)) or aside:
                 aside_spots = zip((text for text, _ in aside), document.spots(span for _, span in aside), strict=True)
                 tallies.append(Tally(term.text, found, tuple(document.spots(first)), tuple(aside_spots)))
+        if self._beyond_ascii - {tally.term for tally in tallies}:
+            document.require_encoding_for("".join(self._beyond_ascii))
         return tuple(tallies) or None
 
     def _sift(self, data: bytes, spans: Iterator[Span], aside: list[tuple[str, Span]]) -> Iterator[Span]:

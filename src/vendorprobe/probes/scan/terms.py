@@ -20,10 +20,13 @@ _DASH = r"[-_]|\xc2\xad|\xe2\x80[\x90-\x95]|\xe2\x88\x92"
 _SPACE = r"[\t-\r\x1c- ]|\xc2[\x85\xa0]|\xe1\x9a\x80|\xe2\x80[\x80-\x8a\xa8\xa9\xaf]|\xe2\x81\x9f|\xe3\x80\x80"
 _JOINT = f"(?:{_DASH}|(?:{_SPACE})+)?"
 _REGEX_SECONDS, _REGEX_SECONDS_PER_BYTE, _REGEX_SECONDS_PER_MATCH = 1, 2e-7, 1e-4
+_STRAIGHT = {"‘": "'", "’": "'", "“": '"', "”": '"'}
 _compiling = threading.Lock()
 
 
 class Term(NamedTuple):
+    """Something to count, with the options that it is matched under."""
+
     text: str
     whole_word: bool = False
     case_sensitive: bool = False
@@ -60,12 +63,6 @@ class Matcher:
         if new := {term for term in terms if not term.regex} - self._terms:
             self._terms |= new
             self.__dict__.pop("_compiled", None)
-
-    def twin(self) -> "Matcher":
-        """For another thread."""
-        twin = Matcher()
-        twin.add(self._terms)
-        return twin
 
     def candidates(self, document: Document) -> Iterable[Term]:
         """The literal terms that may have spans."""
@@ -125,11 +122,12 @@ def _letter(char: str, case_sensitive: bool) -> str:
     if not char.isascii():
         if not case_sensitive:
             forms |= {case for case in (char.lower(), char.upper(), char.upper().lower()) if len(case) == 1}
-            forms |= {"ς"} if "σ" in forms else set()
+        if "σ" in forms and not case_sensitive:
+            forms.add("ς")
         forms |= {unicodedata.normalize("NFD", form) for form in forms}
     elif char in "'\"":
         forms |= set("‘’" if char == "'" else "“”")
-    forms |= {"'"} if char in "‘’" else {'"'} if char in "“”" else set()
+    forms |= set(_STRAIGHT.get(char, ""))
     spelled = ["".join(f"\\x{byte:02x}" for byte in form.encode()) for form in sorted(forms)]
     return spelled[0] if len(spelled) == 1 else f"(?:{'|'.join(spelled)})"
 
@@ -170,10 +168,22 @@ def compile_regex(pattern: str, case_sensitive: bool) -> Any:
 def _regex_spans(data: bytes, term: Term) -> Iterator[Span]:
     """Each search is linear, but `a.*b|a` reads a line to its end for every match. So the total has a linear budget."""
     deadline = time.thread_time() + _REGEX_SECONDS + len(data) * _REGEX_SECONDS_PER_BYTE
-    for match in compile_regex(term.text, term.case_sensitive).finditer(data):
+    for start, end in _regex_matches(data, term):
         deadline += _REGEX_SECONDS_PER_MATCH
         if time.thread_time() > deadline:
             raise Unexaminable("too slow for this regular expression")
-        start, end = match.span()
-        if end > start and (not term.whole_word or _stands_alone(data, start, end)):
+        if end > start:
             yield start, end
+
+
+def _regex_matches(data: bytes, term: Term) -> Iterator[Span]:
+    if not term.whole_word:
+        yield from (match.span() for match in compile_regex(term.text, term.case_sensitive).finditer(data))
+        return
+    # The edges are part of the expression, so that `weight|weights` goes on to its second choice. RE2 sees no
+    # character in a byte that is not UTF-8, so such a byte is put out of the way.
+    edged = compile_regex(rf"(?:^|[^\pL\pN])({term.text})(?:[^\pL\pN]|$)", term.case_sensitive)
+    data, position = data.decode(errors="surrogateescape").encode(errors="replace"), 0
+    while position <= len(data) and (match := edged.search(data, position)):
+        yield match.span(1)
+        position = max(match.end(1), position + 1)

@@ -3,7 +3,6 @@
 import json
 import re
 import shlex
-from dataclasses import replace
 from importlib.metadata import version
 from typing import Annotated, Any, Literal, Self
 
@@ -11,10 +10,12 @@ from pydantic import AfterValidator, JsonValue, ValidationInfo, field_validator,
 
 from vendorprobe.audit.expect import Shape
 from vendorprobe.audit.fields import Text
-from vendorprobe.corpora.evidence import ControlResult, Measurement
+from vendorprobe.corpora.evidence import ControlResult
 from vendorprobe.errors import Unavailable, suggest
-from vendorprobe.probes.documents import Search, SearchingClaim
-from vendorprobe.probes.interface import Bench, Measure
+from vendorprobe.probes.documents import Search, SearchingClaim, first_hits
+from vendorprobe.probes.inquiry import OpenCorpus
+from vendorprobe.probes.interface import Steps
+from vendorprobe.probes.measurement import Finding
 from vendorprobe.probes.structure.languages import ALIASES, SUFFIXES, grammars
 from vendorprobe.probes.structure.syntax import TreeMatcher, rule_problem
 
@@ -66,40 +67,36 @@ class StructureClaim(SearchingClaim):
     def shape(self) -> Shape:
         return "list" if self.capture else "number"
 
-    def prepare(self, bench: Bench) -> Measure:
-        bench.reader.extractors = (*bench.reader.extractors, ("ast-grep", version("ast-grep-py")))
-        scope, within = self.scope(bench), tuple(re.findall(r"[\w$#]+", self.within or ""))
-        files = {
-            TreeMatcher(grammar, self._rule, within, self.capture): tuple(
-                entry for entry in scope.entries if entry.path.lower().endswith(SUFFIXES[grammar])
-            )
-            for grammar in grammars(self.language)
-        }
-        search = Search(self, bench, replace(scope, entries=tuple(sorted(sum(files.values(), ())))))
-        asked = [bench.survey.ask(matcher, replace(scope, entries=entries)) for matcher, entries in files.items()]
-        planted = self._planted(next(iter(files)))
+    def suffixes(self) -> tuple[str, ...]:
+        return tuple(suffix for grammar in grammars(self.language) for suffix in SUFFIXES[grammar])
 
-        def measure() -> Measurement:
-            if scope.entries and not search.scope.entries:
-                raise Unavailable("empty-scope", f"No {self.language} file is in scope. Correct `language` or `paths`.")
-            account = search.account({path: why for each in asked for path, why in each.unexamined.items()})
-            account.require_text()
-            found = sorted(item for findings in asked for item in findings.found.items())
-            if not found and not account.doubts:
-                raise Unavailable("empty-scope", f"No `{self.within}` is defined in scope. Has it been renamed?")
-            captured = [text for _, matches in found for text in matches.captured]
-            measurement = Measurement(
-                value=captured if self.capture else sum(matches.found for _, matches in found),
-                hits=search.hits(spot.hit(path) for path, matches in found for spot in matches.spots),
-                controls=planted,
-                needs_control=not planted,
-                command=self._command(bench),
-            )
-            if not measurement.value and not planted:
-                measurement = replace(measurement, notes=("No `specimen` shows that the pattern can match.",))
-            return search.complete(measurement, account)
+    def miss_needs_control(self) -> bool:
+        return self.specimen is None
 
-        return measure
+    def measure(self, inquiry: Search) -> Steps:
+        survey, reader = inquiry.survey, inquiry.corpus.reader
+        reader.extractors = (*reader.extractors, ("ast-grep", version("ast-grep-py")))
+        if not inquiry.scope.entries and survey.scope(self.paths, self.exclude).entries:
+            raise Unavailable("empty-scope", f"No {self.language} file is in scope. Correct `language` or `paths`.")
+        within = tuple(re.findall(r"[\w$#]+", self.within or ""))
+        matchers = [TreeMatcher(grammar, self._rule, within, self.capture) for grammar in grammars(self.language)]
+        asked = [
+            inquiry.ask(matcher, survey.scope(self.paths, self.exclude, self.view(), SUFFIXES[matcher.grammar]))
+            for matcher in matchers
+        ]
+        yield
+        found = sorted(item for findings in asked for item in findings.found.items())
+        if not found and not inquiry.account().doubts:
+            raise Unavailable("empty-scope", f"No `{self.within}` is defined in scope. Has it been renamed?")
+        captured = [text for _, matches in found for text in matches.captured]
+        value = captured if self.capture else sum(matches.found for _, matches in found)
+        return Finding(
+            value=value,
+            hits=first_hits(spot.hit(path) for path, matches in found for spot in matches.spots),
+            controls=self._planted(matchers[0]),
+            notes=() if value or self.specimen else ("No `specimen` shows that the pattern can match.",),
+            command=self._command(inquiry.corpus),
+        )
 
     def _planted(self, matcher: TreeMatcher) -> tuple[ControlResult, ...]:
         if self.specimen is None:
@@ -108,15 +105,15 @@ class StructureClaim(SearchingClaim):
         detail = f"The pattern {'matches' if passed else 'does not match'} the specimen."
         return (ControlResult(kind="planted", passed=passed, detail=detail),)
 
-    def _command(self, bench: Bench) -> str | None:
+    def _command(self, corpus: OpenCorpus) -> str | None:
         """It covers whole files: `within` has no flag."""
-        if (checkout := bench.survey.reader.checkout) is None:
+        if (checkout := corpus.survey.reader.checkout) is None:
             return None
         rule = json.dumps({"id": "claim", "language": self.language, "rule": json.loads(self._rule)})
-        globs = [word for path in self.paths for word in ("--globs", path + "**" * path.endswith("/"))]
+        globs = [word for path in self.paths for word in ("--globs", re.sub("/$", "/**", path))]
         scan = (
             f"(cd {shlex.quote(checkout.folder)} && {shlex.join(['ast-grep', 'scan', '--inline-rules', rule, *globs])})"
         )
-        if checkout.revision and bench.reader.command:
+        if checkout.revision and corpus.reader.command:
             return f"{shlex.join(['git', '-C', checkout.folder, 'checkout', '-q', checkout.revision])} && {scan}"
         return scan

@@ -141,7 +141,7 @@ def _patterns(rule: object, key: str = "") -> Iterator[str]:
 
 def _is_code(pattern: str, grammar: str) -> bool:
     for several in ("x", ""):
-        code = re.sub(r"\$\$\$[A-Z0-9_]*" + ("" if several else r"\s*,?"), several, pattern)
+        code = re.sub(r"\$\$\$[A-Z0-9_]*" if several else r"\$\$\$[A-Z0-9_]*\s*,?", several, pattern)
         code = re.sub(r"\$\$?([A-Z_][A-Z0-9_]*)", r"$x" if grammar in ("php", "bash") else "x", code)
         for frame in ("{}", "{};", "fn f() {{ {} }}", "void f() {{ {}; }}", "func f() {{ {} }}"):
             if not SgRoot(frame.format(code), grammar).root().find(kind="ERROR"):

@@ -3,19 +3,22 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field, ValidationInfo, field_validator
 
 from vendorprobe import limits
 from vendorprobe.audit.expect import Shape
-from vendorprobe.audit.fields import Pattern, Table, Terms, Text, path_patterns
-from vendorprobe.corpora.evidence import Hit, Measurement
-from vendorprobe.corpora.interface import Entry
+from vendorprobe.audit.fields import Pattern, Table, Terms, Text
+from vendorprobe.audit.patterns import path_patterns
+from vendorprobe.corpora.evidence import Hit
 from vendorprobe.probes import commands
 from vendorprobe.probes.controls.planted import plant_terms
-from vendorprobe.probes.documents import Search, SearchingClaim
-from vendorprobe.probes.interface import Bench, Measure
+from vendorprobe.probes.documents import Search, SearchingClaim, first_hits
+from vendorprobe.probes.interface import Steps
+from vendorprobe.probes.measurement import Finding
+from vendorprobe.probes.scan.scope import Scope
+from vendorprobe.probes.scan.survey import Findings
 from vendorprobe.probes.scan.tally import Tallier, Tally
 from vendorprobe.probes.scan.terms import Term, compile_regex
 
@@ -39,6 +42,7 @@ class Excepted(Table):
 
 class CountClaim(SearchingClaim):
     counts_terms = True
+    grid_title = "In what is published"
 
     probe: Literal["count"]
     unit: Literal["occurrences", "files", "paths"] = "occurrences"
@@ -59,66 +63,50 @@ class CountClaim(SearchingClaim):
     def shape(self) -> Shape:
         return "list" if self.unit == "paths" else "number"
 
-    def prepare(self, bench: Bench) -> Measure:
-        search, survey = Search(self, bench), bench.survey
+    def remarks(self) -> Iterator[str]:
+        if self.regex and self.specimen is None:
+            yield "a mistyped regular expression finds nothing. Add a `specimen` that it must match."
+
+    def measure(self, inquiry: Search) -> Steps:
         terms = tuple(Term(text, self.whole_word, self.case_sensitive, self.regex) for text in self.terms)
-        asked = [
-            survey.ask(
-                Tallier(survey.matcher, terms, _FIRST_SPOTS, unless), replace(search.scope, entries=tuple(entries))
-            )
-            for unless, entries in self._by_exceptions(search.scope.entries).items()
-        ]
+        asked = self._ask(inquiry, inquiry.scope, terms, _FIRST_SPOTS)
+        yield
+        tallies = _in_order(asked)
+        listed = _listed(tallies)
+        if short := {path for path, each in listed.items() if any(tally.found > len(tally.spots) for tally in each)}:
+            asked = self._ask(inquiry, inquiry.scope.where(lambda entry: entry.path in short), terms, limits.HITS)
+            yield
+            listed.update(_in_order(asked))
+        planted = plant_terms(inquiry.survey.matcher, terms, self.specimen)
+        return replace(
+            self._sum(tallies),
+            hits=first_hits(_hits(list(listed.items()))),
+            set_aside=first_hits(self._set_aside(tallies)),
+            controls=(planted,) if planted else (),
+            notes=() if planted else ("No `specimen` shows that the regular expression can match.",),
+            command=commands.grep(inquiry.corpus, self, self._grep_options(), [term.for_grep() for term in terms]),
+        )
 
-        def measure() -> Measurement:
-            account = search.account({path: why for each in asked for path, why in each.unexamined.items()})
-            account.require_text()
-            tallies = sorted(item for findings in asked for item in findings.found.items())
-            planted = plant_terms(survey.matcher, terms, self.specimen)
-            measurement = replace(
-                self._sum(tallies),
-                hits=search.hits(_hits(self._listed(search, terms, tallies))),
-                set_aside=search.hits(self._set_aside(tallies)),
-                controls=(planted,) if planted else (),
-                notes=() if planted else ("No `specimen` shows that the regular expression can match.",),
-                command=commands.grep(bench, self, self._grep_options(), [term.for_grep() for term in terms]),
-            )
-            return search.complete(measurement, account)
+    def _ask(self, inquiry: Search, scope: Scope, terms: tuple[Term, ...], spots: int) -> list[Findings[Any]]:
+        """Once for each set of exceptions that some file has."""
+        parts = self._by_exceptions(scope) if self.exceptions else {(): scope}
+        matcher = inquiry.survey.matcher
+        return [inquiry.ask(Tallier(matcher, terms, spots, unless), part) for unless, part in parts.items()]
 
-        return measure
-
-    def _listed(self, search: Search, terms: tuple[Term, ...], tallies: Tallies) -> Tallies:
-        """The documents whose hits are listed, with all the spots that takes."""
-        listed, room = {}, limits.HITS
-        for path, each in tallies:
-            if room > 0:
-                listed[path], room = each, room - sum(tally.found for tally in each)
-        short = {path for path, each in listed.items() if any(tally.found > len(tally.spots) for tally in each)}
-        survey, again = search.survey, tuple(entry for entry in search.scope.entries if entry.path in short)
-        asked = [
-            survey.ask(
-                Tallier(survey.matcher, terms, limits.HITS, unless), replace(search.scope, entries=tuple(entries))
-            )
-            for unless, entries in self._by_exceptions(again).items()
-        ]
-        survey.run()
-        return list((listed | {path: each for findings in asked for path, each in findings.found.items()}).items())
-
-    def _by_exceptions(self, entries: tuple[Entry, ...]) -> dict[tuple[str, ...], list[Entry]]:
-        if not self.exceptions:
-            return {(): list(entries)}
+    def _by_exceptions(self, scope: Scope) -> dict[tuple[str, ...], Scope]:
         groups = defaultdict(list)
-        for entry in entries:
+        for entry in scope.entries:
             groups[tuple(each.text for each in self.exceptions if each.covers(entry.path))].append(entry)
-        return groups
+        return {unless: replace(scope, entries=tuple(entries)) for unless, entries in groups.items()}
 
-    def _sum(self, tallies: Tallies) -> Measurement:
+    def _sum(self, tallies: Tallies) -> Finding:
         by_term = dict.fromkeys(self.terms, 0)
         for _, each in tallies:
             for tally in each:
                 by_term[tally.term] += tally.found if self.unit == "occurrences" else bool(tally.found)
         paths = [path for path, each in tallies if any(tally.found for tally in each)]
         number = sum(by_term.values()) if self.unit == "occurrences" else len(paths)
-        return Measurement(value=paths if self.unit == "paths" else number, by_term=by_term)
+        return Finding(value=paths if self.unit == "paths" else number, by_term=by_term)
 
     def _set_aside(self, tallies: Tallies) -> Iterator[Hit]:
         for path, each in tallies:
@@ -128,7 +116,21 @@ class CountClaim(SearchingClaim):
                     yield spot.hit(path, tally.term, why)
 
     def _grep_options(self) -> list[str]:
-        return ["-IP" + "i" * (not self.case_sensitive) + ("no" if self.unit == "occurrences" else "l")]
+        caseless = "" if self.case_sensitive else "i"
+        return [f"-IP{caseless}no" if self.unit == "occurrences" else f"-IP{caseless}l"]
+
+
+def _in_order(asked: list[Findings[Any]]) -> Tallies:
+    return sorted(item for findings in asked for item in findings.found.items())
+
+
+def _listed(tallies: Tallies) -> dict[str, tuple[Tally, ...]]:
+    """The documents whose hits are listed."""
+    listed, room = {}, limits.HITS
+    for path, each in tallies:
+        if room > 0:
+            listed[path], room = each, room - sum(tally.found for tally in each)
+    return listed
 
 
 def _hits(tallies: Tallies) -> Iterator[Hit]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 from urllib.parse import unquote
@@ -10,10 +10,10 @@ from urllib.parse import unquote
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline, link
 
-from vendorprobe.corpora.evidence import Measurement
 from vendorprobe.probes import commands
-from vendorprobe.probes.documents import Search, SearchingClaim
-from vendorprobe.probes.interface import Bench, Measure
+from vendorprobe.probes.documents import Search, SearchingClaim, first_hits
+from vendorprobe.probes.interface import Steps
+from vendorprobe.probes.measurement import Finding
 from vendorprobe.probes.scan.document import Document, Spot
 
 _MARKDOWN = (".md", ".mdx", ".markdown")
@@ -63,26 +63,16 @@ class LinksClaim(SearchingClaim):
     probe: Literal["links"]
     unit: Literal["all", "wikilinks", "relative"] = "all"
 
-    def prepare(self, bench: Bench) -> Measure:
-        scope = self.scope(bench)
-        markdown = tuple(entry for entry in scope.entries if entry.path.lower().endswith(_MARKDOWN))
-        search = Search(self, bench, replace(scope, entries=markdown))
-        findings = bench.survey.ask(LinkFinder(), search.scope)
+    def suffixes(self) -> tuple[str, ...]:
+        return _MARKDOWN
 
-        def measure() -> Measurement:
-            account = search.account()
-            account.require_text()
-            links = [
-                (path, kind, spot)
-                for path, found in findings.in_order()
-                for kind, spot in found
-                if self.unit in ("all", kind)
-            ]
-            measurement = Measurement(
-                value=len(links),
-                hits=search.hits(spot.hit(path, kind) for path, kind, spot in links),
-                command=commands.grep(bench, self, ["-InoP"], [r"\[\[.+?\]\]", r"\]\((?!\w+:)[^)]+\.mdx?\b"]),
-            )
-            return search.complete(measurement, account)
-
-        return measure
+    def measure(self, inquiry: Search) -> Steps:
+        findings = inquiry.ask(LinkFinder())
+        yield
+        every = ((path, kind, spot) for path, found in findings.in_order() for kind, spot in found)
+        links = [(path, kind, spot) for path, kind, spot in every if self.unit in ("all", kind)]
+        return Finding(
+            value=len(links),
+            hits=first_hits(spot.hit(path, kind) for path, kind, spot in links),
+            command=commands.grep(inquiry.corpus, self, ["-InoP"], [r"\[\[.+?\]\]", r"\]\((?!\w+:)[^)]+\.mdx?\b"]),
+        )

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from vendorprobe import limits
@@ -12,6 +12,8 @@ from vendorprobe.probes.text.prose import as_written, normalise, unmarked, witho
 
 _NOT_ALPHANUMERIC = bytes(byte for byte in range(256) if not bytes([byte]).isalnum())
 _LINK_TARGET = re.compile(rb"\]\((?:[^()\n]|\([^()\n]{0,200}\)){0,2000}+\)")
+_SPACED = bytes(byte if bytes([byte]).isalnum() or byte > 127 else ord(" ") for byte in range(256))
+_COMPARED_BYTES = 2 * limits.MIB
 _ANCHORS = 6
 _WINDOWS_PER_ANCHOR = 40
 _NEAR_ENOUGH = 60
@@ -26,6 +28,8 @@ class Quoted(NamedTuple):
 
 @dataclass(frozen=True)
 class QuoteFinder:
+    """Finds the text as it is written or, unless `strict`, with markup left out of both."""
+
     text: str
     strict: bool = False
 
@@ -50,6 +54,8 @@ class QuoteFinder:
                 if (found := prose.data.count(needle)) > (best.found if best else 0):
                     starts = islice(prose.starts(needle), limits.HITS)
                     best = Quoted(found, tuple(prose.spot(s, s + len(needle)) for s in starts), form is unmarked)
+        if best is None:
+            document.require_encoding_for(self.text)
         return best
 
 
@@ -68,6 +74,41 @@ class Near(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Resemblance:
+    """How many of a text's pairs of words a document has, then how many of its words. It is cheap to work out."""
+
+    text: str
+
+    @cached_property
+    def _wanted(self) -> tuple[set[tuple[bytes, bytes]], set[bytes]]:
+        return _vocabulary(Document(normalise(without_markup(self.text)).encode()))
+
+    def examine(self, document: Document) -> tuple[int, int] | None:
+        if not _has_half_of(self._anchors, document):
+            return None
+        pairs, words = document.derived(_vocabulary)
+        return len(self._wanted[0] & pairs), len(self._wanted[1] & words)
+
+    @cached_property
+    def _anchors(self) -> list[bytes]:
+        return _longest_words(normalise(without_markup(self.text)).encode().lower())
+
+
+def _vocabulary(document: Document) -> tuple[set[tuple[bytes, bytes]], set[bytes]]:
+    words = document.data[:_COMPARED_BYTES].lower().translate(_SPACED).split()
+    return set(pairwise(words)), set(words)
+
+
+def _longest_words(needle: bytes) -> list[bytes]:
+    return sorted(set(re.findall(rb"[\w\x80-\xff]+", needle)), key=lambda word: (-len(word), word))[: 2 * _ANCHORS]
+
+
+def _has_half_of(words: list[bytes], document: Document) -> bool:
+    letters = document.derived(_lower_letters)
+    return 2 * sum(word.translate(None, _NOT_ALPHANUMERIC) in letters for word in words) >= len(words)
+
+
+@dataclass(frozen=True)
 class NearestPassage:
     """Only ever explains a miss. It compares windows around the quote's rarer words, so its cost stays linear."""
 
@@ -77,9 +118,7 @@ class NearestPassage:
         from rapidfuzz import fuzz
 
         needle = normalise(without_markup(self.text)).encode().lower()
-        words = sorted(set(re.findall(rb"[\w\x80-\xff]+", needle)), key=lambda word: (-len(word), word))[: 2 * _ANCHORS]
-        letters = document.derived(_lower_letters)
-        if 2 * sum(word.translate(None, _NOT_ALPHANUMERIC) in letters for word in words) < len(words):
+        if not _has_half_of(words := _longest_words(needle), document):
             return None
         prose = document.derived(unmarked)
         lower = bytes(prose.data.lower())
@@ -102,6 +141,8 @@ def _lower_letters(document: Document) -> bytes:
 
 
 def _whole_words(data: bytes, start: int, end: int) -> tuple[int, int]:
-    start += data[start : start + 1] == b" "
+    if data[start : start + 1] == b" ":
+        start += 1
     first, last = data.rfind(b" ", max(0, start - 30), start), data.find(b" ", end - 1, end + 30)
-    return first + 1 if first >= 0 else 0 if start < 30 else start, last if last > start else end
+    is_near_an_edge = first >= 0 or start < 30
+    return first + 1 if is_near_an_edge else start, last if last > start else end

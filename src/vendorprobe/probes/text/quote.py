@@ -1,5 +1,6 @@
 """The `quote` probe: whether a passage occurs, word for word."""
 
+from collections.abc import Generator, Iterator
 from dataclasses import replace
 from typing import Annotated, Literal
 
@@ -8,82 +9,101 @@ from pydantic import Field
 from vendorprobe import limits
 from vendorprobe.audit.expect import Expect, Expectation
 from vendorprobe.audit.fields import Text
-from vendorprobe.corpora.evidence import Doubt, Hit, Measurement
+from vendorprobe.corpora.evidence import Doubt, Hit
 from vendorprobe.probes import commands
-from vendorprobe.probes.documents import Search, SearchingClaim
-from vendorprobe.probes.interface import Bench, Measure
+from vendorprobe.probes.documents import Search, SearchingClaim, first_hits
+from vendorprobe.probes.inquiry import Inquiry, OpenCorpus
+from vendorprobe.probes.interface import Steps
+from vendorprobe.probes.measurement import Finding, Measurement
 from vendorprobe.probes.scan.coverage import Account
-from vendorprobe.probes.text.passages import NearestPassage, QuoteFinder
+from vendorprobe.probes.text.passages import NearestPassage, QuoteFinder, Resemblance
 from vendorprobe.probes.text.prose import normalise
 
 LOOSELY = "Matches only with Markdown emphasis, links' targets, backticks or comment markers left out."
+# How many documents are searched for the passage nearest to a quote that is missing.
+_LIKELIEST = 10
 
 
 class QuoteClaim(SearchingClaim):
+    quotes = True
+
     probe: Literal["quote"]
     text: Annotated[Text, Field(max_length=limits.QUOTE_CHARACTERS)]
     strict: bool = False
     expect: Expectation = Expect(at_least=1)
 
-    def prepare(self, bench: Bench) -> Measure:
-        search = Search(self, bench)
-        findings = bench.survey.ask(QuoteFinder(self.text, self.strict), search.scope)
+    def inquire(self, corpus: OpenCorpus) -> Inquiry:
+        return _QuoteSearch(self, corpus)
 
-        def measure() -> Measurement:
-            account = search.account()
-            if (gone := _gone(account)) and not self._expects_none():
-                return Measurement(value=0, needs_control=False, because=gone, coverage=account.coverage)
-            # That `paths` names nothing is a finding, in a corpus that has something.
-            missing_file = not search.scope.entries and bool(self.paths) and bool(bench.survey.whole.entries)
-            if not missing_file:
-                account.require_text()
-            found = findings.in_order()
-            hits = search.hits(spot.hit(path) for path, quoted in found for spot in quoted.spots)
-            notes = [LOOSELY] if any(quoted.loosely for _, quoted in found) else []
-            notes += [f"No {account.coverage.noun} matches `paths`."] if missing_file else []
-            measurement = Measurement(
-                value=sum(quoted.found for _, quoted in found),
-                hits=hits,
-                nearest=None if found or self._expects_none() else self._nearest(search),
-                # A missing file can't hold the claim's own control.
-                needs_control=not (missing_file and self.control),
-                notes=tuple(notes),
-                command=self._command(bench, loosely=LOOSELY in notes),
-            )
-            return search.complete(measurement, account)
+    def remarks(self) -> Iterator[str]:
+        if self.text.strip().isalpha() and self.text.isascii():
+            yield "a one-word quote proves little. Quote the sentence, or use a `count`."
 
-        return measure
-
-    def _expects_none(self) -> bool:
+    @property
+    def expects_none(self) -> bool:
         return self.expect.equals == 0 or self.expect.at_most == 0
 
-    def _nearest(self, search: Search) -> Hit | None:
-        """A second look, taken only after a miss: first for the same words elsewhere, then for similar ones."""
-        survey, scope = search.survey, search.scope
-        inside = {entry.path for entry in scope.entries}
-        outside = replace(scope, entries=tuple(e for e in survey.whole.entries if e.path not in inside))
-        elsewhere = survey.ask(QuoteFinder(self.text, self.strict), outside)
-        similar = survey.ask(NearestPassage(self.text), scope)
-        survey.run()
-        if elsewhere.found:
-            path, quoted = elsewhere.in_order()[0]
-            return search.hits([quoted.spots[0].hit(path, note="The quote is here, outside the claim's scope.")])[0]
-        if similar.found:
-            path, near = max(similar.in_order(), key=lambda item: item[1].similarity)
-            return search.hits([near.spot.hit(path, note="The nearest passage.")])[0]
-        return None
+    def measure(self, inquiry: Search) -> Steps:
+        findings = inquiry.ask(QuoteFinder(self.text, self.strict))
+        yield
+        found = findings.in_order()
+        loosely = any(quoted.loosely for _, quoted in found)
+        nearest = None if found or self.expects_none else (yield from self._nearest(inquiry))
+        return Finding(
+            value=sum(quoted.found for _, quoted in found),
+            hits=first_hits(spot.hit(path) for path, quoted in found for spot in quoted.spots),
+            nearest=nearest,
+            notes=(LOOSELY,) if loosely else (),
+            command=self._command(inquiry.corpus, loosely=loosely),
+        )
 
-    def _command(self, bench: Bench, *, loosely: bool) -> str | None:
+    def _nearest(self, inquiry: Search) -> Generator[None, None, Hit | None]:
+        """A second look, taken only after a miss: first for the same words elsewhere, then for similar ones."""
+        survey, scope = inquiry.survey, inquiry.scope
+        everywhere = survey.ask(QuoteFinder(self.text, self.strict), survey.scope(view=scope.view))
+        alike = survey.ask(Resemblance(self.text), scope)
+        yield
+        if everywhere.found:
+            path, quoted = everywhere.in_order()[0]
+            return quoted.spots[0].hit(path, note="The quote is here, outside the claim's scope.")
+        likeliest = dict(sorted(alike.in_order(), key=lambda item: item[1], reverse=True)[:_LIKELIEST])
+        similar = survey.ask(NearestPassage(self.text), scope.where(lambda entry: entry.path in likeliest))
+        yield
+        if not similar.found:
+            return None
+        path, near = max(similar.in_order(), key=lambda item: item[1].similarity)
+        return near.spot.hit(path, note="The nearest passage.")
+
+    def _command(self, corpus: OpenCorpus, *, loosely: bool) -> str | None:
         # grep can't see across markup or a line break, so for such a quote it shows the lines around one word.
         text = normalise(self.text)
         if loosely:
-            return commands.grep(bench, self, ["-InF", "-C2"], [max(text.split(), key=len)])
-        return commands.grep(bench, self, ["-InF"], [text])
+            return commands.grep(corpus, self, ["-InF", "-C2"], [max(text.split(), key=len)])
+        return commands.grep(corpus, self, ["-InF"], [text])
 
 
-def _gone(account: Account) -> Doubt | None:
-    """When every page in scope answers 404 or 410, the quote is known not to be there."""
-    causes = list(account.unread.values())
-    if causes and not account.coverage.text and all(cause.reason == "gone" for cause in causes):
-        return Doubt("gone", causes[0].advice)
-    return None
+class _QuoteSearch(Search):
+    """A quote names its place. So when that place is known to be gone, that is a finding and no empty scope."""
+
+    claim: QuoteClaim
+
+    def account(self) -> Account:
+        return self.seen() if self._names_nothing() else super().account()
+
+    def conclude(self, finding: Finding) -> Measurement:
+        seen = self.seen()
+        causes = list(seen.unread.values())
+        is_gone = causes and not seen.coverage.text and all(cause.reason == "gone" for cause in causes)
+        if is_gone and not self.claim.expects_none:
+            gone = Doubt("gone", causes[0].advice)
+            return Measurement(value=0, needs_control=False, because=gone, coverage=seen.coverage)
+        measurement = super().conclude(finding)
+        if not self._names_nothing():
+            return measurement
+        # A missing file can't hold the claim's own control.
+        notes = (f"No {seen.coverage.noun} matches `paths`.",)
+        return replace(measurement, notes=notes, needs_control=self.claim.control is None)
+
+    def _names_nothing(self) -> bool:
+        """In a corpus that has something."""
+        return bool(self.claim.paths and self.survey.whole.entries and not self.scope.entries)

@@ -2,23 +2,26 @@
 
 import shlex
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from pydantic import model_validator
 
 from vendorprobe.audit.expect import Shape, Value
 from vendorprobe.audit.fields import Text, WebAddress
-from vendorprobe.corpora.evidence import ControlResult, Doubt, Hit, Measurement
+from vendorprobe.corpora.evidence import ControlResult, Doubt, Hit
 from vendorprobe.corpora.http.exchange import Exchange, resolve
 from vendorprobe.corpora.web.page import PageReader
 from vendorprobe.errors import Unavailable
-from vendorprobe.probes.interface import Bench, Measure, Probe
+from vendorprobe.probes.inquiry import Inquiry
+from vendorprobe.probes.interface import Probe, Steps
+from vendorprobe.probes.measurement import Finding
 
 _NO_CONTROL = Doubt("no-control", "A broken host answers 404 too. Give the claim a `control`: a URL that answers 200.")
 
 
 class HttpClaim(Probe):
     needs = "http"
+    control_advice = "Choose a `control` that answers 200."
 
     probe: Literal["http"]
     # Where it must redirect; a final * stands for the rest. With true, the value is the location, not the status.
@@ -35,26 +38,25 @@ class HttpClaim(Probe):
     def shape(self) -> Shape:
         return "any" if self.location is True else "number"
 
-    def prepare(self, bench: Bench) -> Measure:
-        reader = bench.reader
-        assert isinstance(reader, PageReader)
-        return lambda: self._measure(reader)
+    def miss_needs_control(self) -> bool:
+        return False
 
-    def _measure(self, reader: PageReader) -> Measurement:
+    def measure(self, inquiry: Inquiry) -> Steps:
+        yield
+        reader = cast(PageReader, inquiry.corpus.reader)
         reply = reader.first
         controls, doubts = self._control(reader)
         expected = self._expects(reply.status)
         if (refusal := reply.refusal()) and (reply.status < 400 or not expected):
-            doubts.insert(0, Doubt(refusal.reason, refusal.advice))
+            doubts.insert(0, Doubt.of(refusal))
         is_gone = reply.status in (404, 410)
-        doubts += [_NO_CONTROL] * (is_gone and expected and self.control is None)
-        measurement = Measurement(
+        if is_gone and expected and self.control is None:
+            doubts.append(_NO_CONTROL)
+        finding = Finding(
             value=self._value(reply),
             hits=(Hit(path=reader.url, line=None, url=reader.url),),
             controls=controls,
-            needs_control=False,
             because=Doubt("gone", f"{reply.url} answers {reply.status}.") if is_gone and not expected else None,
-            control_advice="Choose a `control` that answers 200.",
             notes=(f"Answered {reply.status}" + (f", to {reply.location}" if reply.location else "") + ".",),
             command=shlex.join(
                 ["curl", "-gsS", "-o", "/dev/null", "-w", r"%{http_code} %{redirect_url}\n", reader.url]
@@ -62,8 +64,8 @@ class HttpClaim(Probe):
         )
         # A status is no count, so one in doubt is unknown rather than a lower bound.
         if doubts or not all(control.passed for control in controls):
-            return replace(measurement, value=None, read=False, doubts=tuple(doubts))
-        return measurement
+            return replace(finding, value=None, read=False, doubts=tuple(doubts))
+        return finding
 
     def _expects(self, status: int) -> bool:
         if (expect := self.expect) is None or self.location is True:
@@ -86,10 +88,10 @@ class HttpClaim(Probe):
         if self.control is None:
             return (), []
         try:
-            reply = reader.browser.first(self.control)
+            reply = reader.fetcher.first(self.control)
         except Unavailable as error:
-            return (), [Doubt(error.reason, error.advice)]
+            return (), [Doubt.of(error)]
         passed, refusal = reply.status == 200 and not reply.is_wall, reply.refusal()
         detail = f"{self.control} answered {reply.status} (200 needed)."
         control = ControlResult(kind="own", passed=passed, term=self.control, found=reply.status, detail=detail)
-        return (control,), [Doubt(refusal.reason, refusal.advice)] if refusal else []
+        return (control,), [Doubt.of(refusal)] if refusal else []

@@ -1,16 +1,18 @@
 """The `repo` probe: one fact about a GitHub repository."""
 
 import re
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, cast
 
 from pydantic import AfterValidator
 
 from vendorprobe.audit.expect import Shape, Value
 from vendorprobe.audit.model import Corpus
-from vendorprobe.corpora.evidence import Hit, Measurement
+from vendorprobe.corpora.evidence import Hit
 from vendorprobe.corpora.github.kind import GithubReader, malformed
 from vendorprobe.errors import Unavailable, suggest
-from vendorprobe.probes.interface import Bench, Measure, Probe
+from vendorprobe.probes.inquiry import Inquiry
+from vendorprobe.probes.interface import Probe, Steps
+from vendorprobe.probes.measurement import Finding
 
 _LISTS = ("releases", "tags")
 _NAMES = """allow_forking archived created_at default_branch description disabled fork forks forks_count full_name
@@ -43,33 +45,32 @@ class RepoClaim(Probe):
             return "a `repo` probe needs a corpus with `repo`, not `org`."
         return super().misfit(corpus)
 
-    def prepare(self, bench: Bench) -> Measure:
-        reader = bench.reader
-        assert isinstance(reader, GithubReader)
+    def miss_needs_control(self) -> bool:
+        return False
+
+    def measure(self, inquiry: Inquiry) -> Steps:
+        yield
+        reader = cast(GithubReader, inquiry.corpus.reader)
         name, _, part = self.field.partition(".")
         part = part or _SUMMARIES.get(name, "")
-
-        def measure() -> Measurement:
-            facts, _ = reader.get(f"/repos/{reader.repo}")
-            now = _pick(facts, "full_name")
-            if not isinstance(now, str) or not re.fullmatch(r"[\w-]+/[\w.-]+", now):
-                raise malformed()
-            if name in _LISTS:
-                value: Value | None = _count(reader, f"/repos/{now}/{name}")
-                command = f"gh api --paginate repos/{now}/{name} --jq '.[].name' | wc -l"
-            else:
-                value = _pick(facts, name)
-                value = _pick(value, part) if part and value is not None else value
-                command = f"gh api repos/{now} --jq .{name}{'.' * bool(part)}{part}"
-            return Measurement(
-                value=value,
-                hits=(Hit(path=now, line=None, url=facts.get("html_url")),),
-                needs_control=False,
-                notes=(f"{reader.repo} has been renamed to {now}.",) * (now.lower() != str(reader.repo).lower()),
-                command=command,
-            )
-
-        return measure
+        facts, _reply = reader.get(f"/repos/{reader.repo}")
+        now = _pick(facts, "full_name")
+        if not isinstance(now, str) or not re.fullmatch(r"[\w-]+/[\w.-]+", now):
+            raise malformed()
+        if name in _LISTS:
+            value: Value | None = _count(reader, f"/repos/{now}/{name}")
+            command = f"gh api --paginate repos/{now}/{name} --jq '.[].name' | wc -l"
+        else:
+            value = _pick(facts, name)
+            value = _pick(value, part) if part and value is not None else value
+            command = f"gh api repos/{now} --jq .{name}.{part}".removesuffix(".")
+        is_renamed = now.lower() != str(reader.repo).lower()
+        return Finding(
+            value=value,
+            hits=(Hit(path=now, line=None, url=facts.get("html_url")),),
+            notes=(f"{reader.repo} has been renamed to {now}.",) if is_renamed else (),
+            command=command,
+        )
 
 
 def _pick(facts: object, name: str) -> Any:

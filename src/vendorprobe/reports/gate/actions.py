@@ -18,8 +18,8 @@ def annotations(decision: Decision, audit_folder: Path) -> Iterator[str]:
     levels = {
         "error": ((s.result.claim, [s.claim.says, *summary.failure(decision, s)]) for s in decision.broken),
         "warning": (
-            (claims[0], [f"{len(claims)} inconclusive, {cause}"])
-            for cause, claims in summary.inconclusive_causes(decision).items()
+            (rows[0].claim, [f"{len(rows)} inconclusive, {cause}"])
+            for cause, rows in summary.inconclusive_causes(decision).items()
         ),
         "notice": ((claim, ["Its `known` no longer applies. Remove or update it."]) for claim in decision.outdated),
     }
@@ -39,6 +39,6 @@ def _escape(text: str) -> str:
 
 def step_summary(decision: Decision) -> str:
     body = "\n".join("  " * depth + line for depth, line in summary.outline(decision)).encode()
-    cut = "\n(cut short: see the log)" * (len(body) > _SUMMARY_BYTES)
+    cut = "\n(cut short: see the log)" if len(body) > _SUMMARY_BYTES else ""
     title = f"## {for_markdown(decision.run.audit.title[:500])}\n\n{for_markdown(summary.verdict(decision))}\n\n"
     return title + (fenced(body[:_SUMMARY_BYTES].decode(errors="ignore") + cut) + "\n" if body else "")

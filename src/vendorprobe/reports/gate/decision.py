@@ -1,12 +1,14 @@
 """Whether the newest run passes. It stays red until a claim is fixed or `known`."""
 
 import datetime
+from collections import defaultdict
 from dataclasses import dataclass
-from itertools import islice
 
-from vendorprobe.reports.view import Row, RunView
-from vendorprobe.runs.drift.changes import RowChange, changes
-from vendorprobe.runs.drift.observation import History, Observation
+from vendorprobe.reports.view import RowView, RunView
+from vendorprobe.runs.drift.changes import RowChange
+from vendorprobe.runs.drift.history import History
+from vendorprobe.runs.record.parser import Observation
+from vendorprobe.runs.record.result import Outcome
 
 # How many runs in a row a surface must be unreadable in before it is more than an outage.
 UNREADABLE_RUNS = 3
@@ -14,12 +16,16 @@ UNREADABLE_RUNS = 3
 
 @dataclass(frozen=True)
 class Decision:
+    """What `check` concludes from a history."""
+
     run: RunView
     changes: list[RowChange]
     # Unacknowledged failures: each row's last conclusive result, so an outage today hides none.
     broken: list[Observation]
-    inconclusive: list[Row]
-    known: list[Row]
+    inconclusive: list[RowView]
+    # Those of them in which we crashed. Nothing excuses that.
+    crashed: list[RowView]
+    known: list[RowView]
     # Claims whose `known` no longer applies.
     outdated: list[str]
     # Corpora that gave nothing in the last few runs, and why.
@@ -33,7 +39,7 @@ class Decision:
 
 def decide(history: History, *, allow_inconclusive: bool, max_age: float | None) -> Decision:
     run = RunView(history.newest)
-    last = [(row, history.last_conclusive(row.result.key)) for row in run.rows]
+    last = [(row, history.last_conclusive(row.result.key)) for row in run.rows if row.result.outcome != "holds"]
     broken = [
         seen
         for row, seen in last
@@ -41,19 +47,21 @@ def decide(history: History, *, allow_inconclusive: bool, max_age: float | None)
         if not row.is_known and not (row.claim.known and row.claim.known.covers("fails", None, seen.result.value))
     ]
     inconclusive = [row for row in run.rows if row.result.outcome == "inconclusive" and not row.is_known]
+    crashed = [row for row in inconclusive if row.result.reason == "crash"]
     days = (datetime.datetime.now(datetime.UTC) - history.newest.started) / datetime.timedelta(days=1)
     too_old = None
     if max_age is not None and days > max_age:
         too_old = f"The newest run is {days:.1f} days old, and --max-age is {max_age:g}. Has the schedule stopped?"
-    if any(seen.run == history.newest.id for seen in broken):
+    if crashed or any(seen.run == history.newest.id for seen in broken):
         code = 1
     else:
         code = 3 if broken or too_old or (inconclusive and not allow_inconclusive) else 0
     return Decision(
         run,
-        changes(history.baseline, history.current, whole=bool(history.baseline)),
+        history.changes(),
         broken,
         inconclusive,
+        crashed,
         [row for row in run.rows if row.is_known],
         _outdated(run),
         _unreadable(history, inconclusive),
@@ -74,15 +82,14 @@ def _outdated(run: RunView) -> list[str]:
     return [claim for claim in marked if claim not in unsettled]
 
 
-def _unreadable(history: History, inconclusive: list[Row]) -> dict[str, str]:
+def _unreadable(history: History, inconclusive: list[RowView]) -> dict[str, str]:
     """A corpus is readable in a run if any of its rows was anything but inconclusive."""
-    read = {result.corpus for result in history.newest.results if result.outcome != "inconclusive"}
-    dark = {r.result.corpus: r.result.advice or "" for r in inconclusive if r.corpus.kind != "unreadable"}
-    dark = {name: why for name, why in dark.items() if name not in read}
-    earlier = [outline for _, outline in islice(history.outlines(), UNREADABLE_RUNS - 1)] if dark else []
-    outcomes = [{(r["corpus"], r["outcome"] == "inconclusive") for r in outline["results"]} for outline in earlier]
+    outcomes: dict[tuple[str, int], set[Outcome | None]] = defaultdict(set)
+    for (_, corpus), over_the_runs in history.outcomes.items():
+        for n, outcome in enumerate(over_the_runs[max(0, len(history.entries) - UNREADABLE_RUNS) :]):
+            outcomes[corpus, n] |= {outcome} - {None}
     return {
-        name: why
-        for name, why in dark.items()
-        if len(earlier) == UNREADABLE_RUNS - 1 and all((name, True) in o and (name, False) not in o for o in outcomes)
+        row.result.corpus: row.result.advice or ""
+        for row in inconclusive
+        if not row.is_closed and all(outcomes[row.result.corpus, n] == {"inconclusive"} for n in range(UNREADABLE_RUNS))
     }

@@ -5,13 +5,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from github import Github, GithubException
-from github.Issue import Issue
-from requests import RequestException
-
-from vendorprobe import limits
-from vendorprobe.corpora.github.api import client, token
-from vendorprobe.errors import VendorprobeError
+from vendorprobe.corpora.github.api import token
+from vendorprobe.corpora.github.tracker import Issue, Tracker, open_tracker
+from vendorprobe.errors import Unavailable, VendorprobeError
 from vendorprobe.reports import changes
 from vendorprobe.reports.escaping import fenced, one_line
 from vendorprobe.reports.gate import summary
@@ -37,40 +33,37 @@ def sync_issues(decision: Decision, repository: str, *, dry_run: bool) -> Iterat
     if not token() and not dry_run:
         raise VendorprobeError("--issues needs a token that may write issues. Set GITHUB_TOKEN or GH_TOKEN.")
     try:
-        with client("vendorprobe", limits.TIMEOUT_SECONDS) as github:
-            yield from _sync(decision, github, repository, dry_run)
-    except GithubException as error:
-        advice = "Check the repository's name, and that the token has `issues: write`."
-        raise VendorprobeError(f"GitHub answered {error.status} for the issues of {repository}. {advice}") from None
-    except RequestException:
-        raise VendorprobeError("GitHub's API could not be reached, so the issues were not updated.") from None
+        with open_tracker(repository) as tracker:
+            yield from _sync(decision, tracker, dry_run)
+    except Unavailable as error:
+        raise VendorprobeError(f"The issues of {repository} were not updated. {error.advice}") from None
 
 
-def _sync(decision: Decision, github: Github, name: str, dry_run: bool) -> Iterator[str]:
-    repository, audit = github.get_repo(name), _digest(decision.run.audit.title)
+def _sync(decision: Decision, tracker: Tracker, dry_run: bool) -> Iterator[str]:
+    audit = _digest(decision.run.audit.title)
     existing: dict[str, tuple[Issue, str]] = {}
-    for issue in repository.get_issues(state="all"):
+    for issue in tracker.issues():
         marker = _MARKER.match(issue.body or "")
         if marker and marker[1] == audit and (marker[2] not in existing or issue.state == "open"):
             existing[marker[2]] = issue, marker[3]
-    would = "would " * dry_run
+    would = "would " if dry_run else ""
     wanted = _wanted(decision)
     for subject, each in wanted.items():
         finding = _digest(each.finding)
         body = f"<!-- vendorprobe {audit} {subject} {finding} -->\n{fenced(each.text[:_BODY_CHARACTERS])}\n\n"
         body += "vendorprobe closes this issue when it recovers, or when its claim is corrected or marked `known`."
         if subject not in existing:
-            number = "" if dry_run else f" #{repository.create_issue(each.title, body).number}"
+            number = "" if dry_run else f" #{tracker.create(each.title, body).number}"
             yield f"{would}open{number}: {each.title}"
         elif (issue := existing[subject][0]).state != "open" or existing[subject][1] != finding:
             yield f"{would}{'update' if issue.state == 'open' else 'reopen'} #{issue.number}: {each.title}"
             if not dry_run:
-                issue.edit(body=body, state="open")
+                tracker.edit(issue, body=body, state="open")
     for subject, (issue, _) in existing.items():
         if issue.state == "open" and subject not in wanted and not _still_dark(decision, subject):
             yield f"{would}close #{issue.number}: {one_line(issue.title)}"
             if not dry_run:
-                issue.edit(state="closed")
+                tracker.edit(issue, state="closed")
 
 
 def _wanted(decision: Decision) -> dict[str, _Wanted]:

@@ -24,7 +24,8 @@ def junit(decision: Decision, *, allow_inconclusive: bool) -> bytes:
         elif row.is_known and row.claim.known:
             tag, message, text = "skipped", f"known: {row.claim.known.why}", ""
         elif result.outcome in ("inconclusive", "skipped"):
-            tag = "skipped" if allow_inconclusive or result.outcome == "skipped" else "error"
+            is_excused = result.outcome == "skipped" or (allow_inconclusive and result.reason != "crash")
+            tag = "skipped" if is_excused else "error"
             message, text = result.reason or result.outcome, result.advice or ""
         else:
             continue

@@ -4,22 +4,28 @@ from collections.abc import Iterator
 
 from vendorprobe.reports import changes, wording
 from vendorprobe.reports.gate.decision import Decision
-from vendorprobe.runs.drift.observation import Observation
+from vendorprobe.runs.record.parser import Observation
+from vendorprobe.runs.record.result import Result
 
 _VERDICTS = {0: "Passes", 1: "Fails", 3: "Inconclusive"}
 
 
 def verdict(decision: Decision) -> str:
     counts = ", ".join(f"{count} {outcome}" for outcome, count in decision.run.tally.items())
-    known = f" ({len(decision.known)} known)" * bool(decision.known)
+    known = f" ({len(decision.known)} known)" if decision.known else ""
     return f"{_VERDICTS[decision.exit_code]}: run {decision.run.record.id}, {counts or 'no rows'}{known}."
 
 
 def failure(decision: Decision, seen: Observation) -> list[str]:
     """The finding, and what changed if it is new."""
-    change = next((c for c in decision.changes if c.kind == "broke" and c.subject is seen), None)
-    stale = [f"as of {seen.date}; it could not be checked today"] * (seen.run != decision.run.record.id)
-    return [*changes.finding(seen), *stale, *(changes.details(change) if change else ())]
+    change = next((c for c in decision.changes if c.kind == "broke" and c.subject == seen), None)
+    return [*_finding(decision, seen), *(changes.details(change) if change else ())]
+
+
+def _finding(decision: Decision, seen: Observation) -> Iterator[str]:
+    yield from changes.finding(seen)
+    if seen.run != decision.run.record.id:
+        yield f"as of {seen.date}; it could not be checked today"
 
 
 def outline(decision: Decision) -> Iterator[tuple[int, str]]:
@@ -28,12 +34,14 @@ def outline(decision: Decision) -> Iterator[tuple[int, str]]:
         yield 0, f"Failing ({len(decision.broken)})"
     for seen in decision.broken:
         yield 1, f"{decision.place(seen.result.claim)}: {seen.result.claim}: {seen.claim.says}"
-        yield from ((2, line) for line in changes.finding(seen))
-        if seen.run != decision.run.record.id:
-            yield 2, f"as of {seen.date}; it could not be checked today"
+        yield from ((2, line) for line in _finding(decision, seen))
     if causes := inconclusive_causes(decision):
         yield 0, f"Inconclusive ({len(decision.inconclusive)})"
-        yield from ((1, f"{wording.plural(len(claims), 'row')}, {cause}") for cause, claims in causes.items())
+    for cause, rows in causes.items():
+        yield 1, f"{wording.plural(len(rows), 'row')}, {cause}"
+        yield 2, "; ".join(f"{row.claim} on {row.corpus}" for row in rows)
+    if decision.crashed:
+        yield 0, "A crash is no outage, so it fails the check even with --allow-inconclusive."
     if decision.outdated:
         yield 0, "A `known` that no longer applies"
         yield from (
@@ -43,10 +51,10 @@ def outline(decision: Decision) -> Iterator[tuple[int, str]]:
         yield 0, decision.too_old
 
 
-def inconclusive_causes(decision: Decision) -> dict[str, list[str]]:
-    causes: dict[str, list[str]] = {}
+def inconclusive_causes(decision: Decision) -> dict[str, list[Result]]:
+    causes: dict[str, list[Result]] = {}
     for row in decision.inconclusive:
-        causes.setdefault(f"{row.result.reason}: {row.result.advice}", []).append(row.result.claim)
+        causes.setdefault(f"{row.result.reason}: {row.result.advice}", []).append(row.result)
     return causes
 
 

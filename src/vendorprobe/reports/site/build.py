@@ -16,15 +16,14 @@ from vendorprobe.reports.site.tables import tables
 from vendorprobe.reports.site.view import SiteView
 from vendorprobe.reports.templating import Templates
 from vendorprobe.reports.view import RunView
-from vendorprobe.runs.drift.history import Chronicle
-from vendorprobe.runs.drift.observation import History
+from vendorprobe.runs.drift.history import History
 
 _PAGES = ("index.html", "claims.html", "compare.html", "changes.html", "method.html", "download.html")
 _OTHERS = ("feed.xml", "badge.svg", "icon.svg", "style.css", "filter.js")
 
 
 def build_site(history: History, out: Path, *, overrides: Path | None = None, url: str = "") -> None:
-    """Nothing is written until all of it has rendered."""
+    """Afterwards `out` holds the new site or, if that fails, the old one."""
     run = RunView(history.newest)
     if len(run.audit.vendors) > limits.COMPARED_VENDORS:
         raise VendorprobeError(f"A site compares at most {limits.COMPARED_VENDORS} vendors. Split the audit.")
@@ -32,8 +31,8 @@ def build_site(history: History, out: Path, *, overrides: Path | None = None, ur
         raise VendorprobeError(f"The templates folder {overrides} does not exist.")
     if url and not web_link(url):
         raise VendorprobeError("--url must start with https:// or http://.")
-    site = SiteView(run, Chronicle(history), f"{(web_link(url) or '').rstrip('/')}/" if url else "")
-    write_site(out, {name: text.encode(errors="replace") for name, text in _files(run, site, overrides)})
+    site = SiteView(run, history, f"{(web_link(url) or '').rstrip('/')}/" if url else "")
+    write_site(out, _files(run, site, overrides))
 
 
 def _files(run: RunView, site: SiteView, overrides: Path | None) -> Iterator[tuple[str, str]]:
@@ -60,4 +59,6 @@ def _files(run: RunView, site: SiteView, overrides: Path | None) -> Iterator[tup
 
 
 def _printed(value: object) -> str:
-    return value if isinstance(value, Markup) else "" if value is None else printable(str(value))
+    if value is None:
+        return ""
+    return value if isinstance(value, Markup) else printable(str(value))

@@ -5,27 +5,15 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from vendorprobe.reports.view import Row, RunView, VendorView
-from vendorprobe.runs.drift.history import Entry
+from vendorprobe.corpora.registry import KINDS
+from vendorprobe.probes.registry import PROBES
+from vendorprobe.reports.view import RowView, RunView, VendorView
+from vendorprobe.reports.wording import plural
+from vendorprobe.runs.drift.walk import Entry
 from vendorprobe.runs.record.result import Outcome, Result
 
 Reach = Literal["searched", "partly", "not reached", "closed"]
 
-_SURFACES = {
-    "git": "Repositories",
-    "pypi": "Packages",
-    "npm": "Packages",
-    "folder": "Folders",
-    "page": "Pages",
-    "site": "Whole sites",
-    "github": "GitHub’s API",
-    "unreadable": "Closed",
-}
-_INSTRUMENTS = {
-    "search": "In GitHub’s search index",
-    "count": "In what is published",
-    "history": "Ever, in git history",
-}
 _TERMS_PER_GRID, _GRIDS = 6, 12
 _STRIP_WIDTH, _RUN_WIDTH = 160, 10
 
@@ -34,21 +22,20 @@ class TermGrid(NamedTuple):
     title: str
     terms: Sequence[str]
     more_terms: int
-    rows: list[Row]
+    rows: list[RowView]
 
 
 def term_grids(run: RunView) -> list[TermGrid]:
     """One for each instrument and set of terms that is named in the audit, or asked of several vendors."""
     named = {tuple(terms) for terms in run.audit.terms.values()}
     grouped = defaultdict(list)
-    for row in (row for vendor in run.vendors for row in vendor.rows if row.claim.probe in _INSTRUMENTS):
-        if terms := tuple(getattr(row.claim, "terms", None) or ()):
+    for row in (row for vendor in run.vendors for row in vendor.rows):
+        if PROBES.built_in(row.claim.probe).grid_title and (terms := tuple(getattr(row.claim, "terms", None) or ())):
             grouped[row.claim.probe, terms].append(row)
     grids = [
-        TermGrid(title, terms[:_TERMS_PER_GRID], max(0, len(terms) - _TERMS_PER_GRID), rows)
-        for probe, title in _INSTRUMENTS.items()
-        for (instrument, terms), rows in grouped.items()
-        if instrument == probe and (terms in named or (not named and len({row.corpus.vendor for row in rows}) > 1))
+        TermGrid(str(PROBES.built_in(probe).grid_title), terms[:_TERMS_PER_GRID], len(terms[_TERMS_PER_GRID:]), rows)
+        for (probe, terms), rows in sorted(grouped.items(), key=lambda item: PROBES.rank(item[0][0]))
+        if terms in named or (not named and len({row.corpus.vendor for row in rows}) > 1)
     ]
     return grids[:_GRIDS]
 
@@ -60,9 +47,9 @@ class CoverageMap(NamedTuple):
 
 
 def coverage_map(run: RunView) -> CoverageMap:
-    titles = {name: _SURFACES.get(corpus.kind, corpus.kind) for name, corpus in run.audit.corpora.items()}
-    used = {titles[name] for name in run.record.corpora}
-    columns = [title for title in dict.fromkeys((*_SURFACES.values(), *titles.values())) if title in used]
+    kinds = {name: run.audit.corpora[name].kind for name in run.record.corpora}
+    titles = {name: KINDS.built_in(kind).family for name, kind in kinds.items()}
+    columns = list(dict.fromkeys(KINDS.built_in(kind).family for kind in sorted(kinds.values(), key=KINDS.rank)))
     rows = []
     for vendor in run.vendors:
         reached = reach(run, vendor).items()
@@ -73,13 +60,14 @@ def coverage_map(run: RunView) -> CoverageMap:
 def reach(run: RunView, vendor: VendorView) -> dict[str, Reach]:
     results: dict[str, list[Result]] = defaultdict(list)
     for row in vendor.rows:
-        results[row.result.corpus] += [row.result] * (row.result.outcome != "skipped")
+        if row.result.outcome != "skipped":
+            results[row.result.corpus].append(row.result)
     found: dict[str, Reach] = {}
     for name, read in vendor.corpora.items():
         gave = [result.exact or result.value is not None for result in results[name]]
         doubted = any(not all(c.passed for c in result.controls) for result in results[name])
         holes = any(seen and seen.unread for seen in (read.coverage, *(result.coverage for result in results[name])))
-        if run.audit.corpora[name].kind == "unreadable":
+        if KINDS.built_in(run.audit.corpora[name].kind).is_closed:
             found[name] = "closed"
         elif not any(gave):
             found[name] = "not reached"
@@ -106,6 +94,6 @@ def strip(outcomes: Sequence[Outcome | None], entries: Sequence[Entry]) -> Strip
             paths[outcome].append(f"M{start} 0h{length}")
         start += length
     counts = ", ".join(f"{outcome} in {count}" for outcome, count in Counter(filter(None, outcomes)).items())
-    label = f"{outcomes[-1]} since {entries[since].date}; of {len(entries)} run{'s' * (len(entries) > 1)}, {counts}"
+    label = f"{outcomes[-1]} since {entries[since].date}; of {plural(len(entries), 'run')}, {counts}"
     width = min(_STRIP_WIDTH, _RUN_WIDTH * len(entries))
     return Strip(width, len(entries), {outcome: "".join(parts) for outcome, parts in paths.items()}, label)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from vendorprobe.reports import wording
 from vendorprobe.reports.escaping import one_line, web_link
-from vendorprobe.reports.view import Cell, Row, RunView
+from vendorprobe.reports.view import Cell, RowView, RunView
 
 
 def tables(run: RunView) -> Iterator[tuple[str, str]]:
@@ -35,7 +35,7 @@ def _cell(run: RunView, name: str, cell: Cell) -> dict[str, object]:
     }
 
 
-def _row(run: RunView, row: Row) -> dict[str, object]:
+def _row(run: RunView, row: RowView) -> dict[str, object]:
     result = row.result
     return {
         "vendor": row.corpus.vendor,
@@ -63,6 +63,9 @@ def _csv(rows: Sequence[Mapping[str, object]]) -> str:
 
 
 def _inert(value: object) -> str:
-    words = " ".join(value) if isinstance(value, tuple) else wording.value(value) if isinstance(value, bool) else value
-    text = one_line("" if words is None else str(words))
-    return "'" * text.startswith(tuple("=+-@＝＋－＠")) + text
+    if isinstance(value, tuple):
+        value = " ".join(value)
+    elif isinstance(value, bool):
+        value = wording.value(value)
+    text = one_line("" if value is None else str(value))
+    return f"'{text}" if text.startswith(tuple("=+-@＝＋－＠")) else text

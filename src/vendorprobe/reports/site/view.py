@@ -9,22 +9,24 @@ from functools import cached_property
 from vendorprobe.corpora.evidence import Excerpt, Hit
 from vendorprobe.reports.escaping import printable
 from vendorprobe.reports.site import names, pictures
-from vendorprobe.reports.view import Cell, Row, RunView, VendorView
+from vendorprobe.reports.view import Cell, RowView, RunView, VendorView
 from vendorprobe.runs.drift.changes import RowChange
-from vendorprobe.runs.drift.history import Chronicle, Entry
-from vendorprobe.runs.drift.observation import Observation
+from vendorprobe.runs.drift.walk import Entry, Walk
+from vendorprobe.runs.record.parser import Observation
 from vendorprobe.runs.record.result import Outcome
 
 _FEED_ENTRIES = 50
 
 
 class SiteView:
-    def __init__(self, run: RunView, chronicle: Chronicle, url: str) -> None:
-        self._run, self._chronicle = run, chronicle
+    """A user's templates get this as `site`, so its attributes stay."""
+
+    def __init__(self, run: RunView, walk: Walk, url: str) -> None:
+        self._run, self._walk = run, walk
         # Where the site is published, with a final slash. Empty if that is not known.
         self.url = url
         self.vendors = [vendor for vendor in run.vendors if vendor.id]
-        self.runs = chronicle.entries
+        self.runs = walk.entries
         self.term_grids, self.coverage_map = pictures.term_grids(run), pictures.coverage_map(run)
         self._strips: dict[tuple[str, str], pictures.Strip] = {}
         self._names = {vendor.id: vendor.name for vendor in run.vendors}
@@ -62,16 +64,16 @@ class SiteView:
     def reach(self, vendor: VendorView) -> dict[str, pictures.Reach]:
         return pictures.reach(self._run, vendor)
 
-    def strip(self, row: Row) -> pictures.Strip:
+    def strip(self, row: RowView) -> pictures.Strip:
         key = row.result.key
         if key not in self._strips:
-            self._strips[key] = pictures.strip(self._chronicle.outcomes[key], self.runs)
+            self._strips[key] = pictures.strip(self._walk.outcomes[key], self.runs)
         return self._strips[key]
 
-    def last_conclusive(self, row: Row) -> Observation | None:
+    def last_conclusive(self, row: RowView) -> Observation | None:
         """Only for a row that today's run could not settle."""
         unsettled = row.result.outcome in ("inconclusive", "skipped")
-        return self._chronicle.last_conclusive(row.result.key) if unsettled else None
+        return self._walk.last_conclusive(row.result.key) if unsettled else None
 
     def link(self, change: RowChange) -> str | None:
         """To its claim, if the audit still has that row."""
@@ -79,7 +81,7 @@ class SiteView:
         return names.claim_link(self._homes[key], key[0]) if key in self._homes else None
 
     @staticmethod
-    def passage(row: Row, hit: Hit) -> Excerpt | None:
+    def passage(row: RowView, hit: Hit) -> Excerpt | None:
         """A run with no excerpts still has the words of a quote that it found."""
         is_quoted = row.quotation and hit is not row.result.nearest
         return hit.excerpt or (Excerpt(match=row.quotation or "") if is_quoted else None)
@@ -90,7 +92,7 @@ class SiteView:
         return textwrap.dedent("\0".join(parts)).lstrip("\n").rstrip().split("\0")
 
     @staticmethod
-    def commands(row: Row) -> str:
+    def commands(row: RowView) -> str:
         own = shlex.join(["vendorprobe", "run", "--only", row.result.claim])
         return "\n".join(filter(None, (row.read.command, row.result.command or own)))
 

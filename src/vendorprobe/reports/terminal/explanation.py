@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from vendorprobe.corpora.evidence import Change, Hit
+from vendorprobe.corpora.evidence import Hit
+from vendorprobe.probes.measurement import Change
 from vendorprobe.reports import wording
 from vendorprobe.reports.escaping import for_terminal
 from vendorprobe.reports.terminal.summary import STYLES, text
-from vendorprobe.reports.view import Row
+from vendorprobe.reports.view import RowView
 
 
-def explanation(rows: Sequence[Row]) -> Iterator[Text]:
+def explanation(rows: Sequence[RowView]) -> Iterator[Text]:
     first = rows[0]
     yield Text.assemble(text(first.result.claim, "bold"), ": ", text(first.claim.says))
     facts = {
@@ -35,9 +36,9 @@ def _fact(label: str, fact: str) -> Text:
     return Text.assemble((f"  {label + ':':<14}", "dim"), text(fact))
 
 
-def _row(row: Row) -> Iterator[Text]:
+def _row(row: RowView) -> Iterator[Text]:
     result = row.result
-    outcome = result.outcome + (f" ({result.reason})" if result.reason else "")
+    outcome = wording.with_aside(result.outcome, result.reason)
     yield Text.assemble(text(result.corpus, "bold"), ": ", (outcome, STYLES[result.outcome]), ", ", text(row.today))
     facts = [
         ("why", result.advice),

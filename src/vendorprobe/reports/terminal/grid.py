@@ -22,9 +22,9 @@ def grid(terms: Sequence[str], rows: Sequence[tuple[Result, CorpusRecord]]) -> T
         table.add_column(title)
     for result, corpus in rows:
         coverage = result.coverage
-        searched = (
-            wording.searched(coverage) + f", {coverage.unread:,} unread" * bool(coverage.unread) if coverage else ""
-        )
+        searched = wording.searched(coverage) if coverage else ""
+        if coverage and coverage.unread:
+            searched += f", {coverage.unread:,} unread"
         counts = (_count(result, term) for term in terms)
         table.add_row(text(result.corpus), *counts, _controls(result), text(searched), text(wording.pin(corpus)))
     return table
@@ -32,12 +32,16 @@ def grid(terms: Sequence[str], rows: Sequence[tuple[Result, CorpusRecord]]) -> T
 
 def _count(result: Result, term: str) -> Text:
     count = wording.term_count(result, term)
-    return Text(count, "" if count == "0" else "bold" if count[0].isdigit() else "yellow")
+    if not count[0].isdigit():
+        return Text(count, "yellow")
+    return Text(count, "" if count == "0" else "bold")
 
 
 def _controls(result: Result) -> Text:
     summary = wording.controls(result)
-    return text(summary, "red" if summary == "FAILED" else "green" if result.is_vouched else "yellow")
+    if not all(control.passed for control in result.controls):
+        return text(summary, "red")
+    return text(summary, "green" if result.is_vouched else "yellow")
 
 
 def details(results: Sequence[Result], hits: int) -> Iterator[Text]:

@@ -1,9 +1,11 @@
-"""The one screen that a run ends on."""
+"""What a run ends on: each row that needs attention, and then the table, so that it stays on the screen."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from rich import box
 from rich.console import RenderableType
+from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
@@ -17,7 +19,8 @@ STYLES = {
     **dict.fromkeys(("inconclusive", "partial"), "yellow"),
     **dict.fromkeys(("measured", "skipped", "unverified"), "dim"),
 }
-_LINES_PER_LIST = 6
+# A corpus of which not one row could be checked is named without its claims, if it has more than this.
+_CLAIMS_NAMED = 12
 _GAP = 2
 
 
@@ -27,6 +30,7 @@ def text(content: str, style: str = "") -> Text:
 
 
 def summary(run: RunView, width: int) -> Iterator[RenderableType]:
+    yield from _attention(run)
     scope = f", partial run ({run.scope})" if run.scope else ""
     yield Text.assemble(text(run.audit.title, "bold"), "  ", text(f"{run.date}{scope}"))
     if run.audit.disclosure:
@@ -34,16 +38,9 @@ def summary(run: RunView, width: int) -> Iterator[RenderableType]:
     if any(vendor.id for vendor in run.vendors):
         yield from _matrix(run, width)
     counts = (Text(f"{count} {outcome}", STYLES[outcome]) for outcome, count in run.tally.items())
-    yield Text.assemble(wording.plural(len(run.rows), "row"), ": " * bool(run.rows), Text(", ").join(counts))
+    yield Text.assemble(wording.plural(len(run.rows), "row"), ": " if run.rows else "", Text(", ").join(counts))
     if "skipped" in run.tally:
         yield Text("The skipped rows run the vendors' engines. Pass --experiments to check them.", "dim")
-    failures = [
-        f"{row.result.claim} on {row.result.corpus}{' (known)' * row.is_known}: {row.today}, expected {row.expected}"
-        for row in sorted(run.failures, key=lambda row: row.is_known)
-    ]
-    yield from _list("Fails", "red", failures, clip=True)
-    causes = [f"{c.reason}, {wording.plural(len(c.rows), 'row')}: {c.advice}" for c in run.causes]
-    yield from _list("Not checked", "yellow", causes, clip=False)
 
 
 def _matrix(run: RunView, width: int) -> Iterator[RenderableType]:
@@ -91,20 +88,27 @@ def _marked(cell: Cell | None) -> Text:
     if cell is None:
         return Text("no answer", "dim")
     status = cell.standing.status
-    return Text.assemble(text(cell.verdict), (f" ({status})" * (status in ("partial", "contested")), STYLES[status]))
+    doubt = f" ({status})" if status in ("partial", "contested") else ""
+    return Text.assemble(text(cell.verdict), (doubt, STYLES[status]))
 
 
-def _list(title: str, style: str, lines: list[str], *, clip: bool) -> Iterator[RenderableType]:
-    if not lines:
-        return
-    shown = lines if len(lines) <= _LINES_PER_LIST else lines[: _LINES_PER_LIST - 1]
-    yield Text(f"{title}:", f"bold {style}")
-    grid = Table.grid(padding=(0, 1))
-    grid.add_column(width=2, justify="right", no_wrap=True)
-    grid.add_column(no_wrap=clip, overflow="ellipsis" if clip else "fold", ratio=1)
-    grid.expand = True
-    for line in shown:
-        grid.add_row("-", text(line))
-    if len(shown) < len(lines):
-        grid.add_row("", Text(f"and {len(lines) - len(shown)} more in the report", "dim"))
-    yield grid
+def _attention(run: RunView) -> Iterator[RenderableType]:
+    if run.failures:
+        yield Text("Fails:", "bold red")
+    for row in sorted(run.failures, key=lambda row: row.is_known):
+        name = wording.with_aside(f"{row.result.claim} on {row.result.corpus}", "known" if row.is_known else None)
+        yield Padding.indent(text(f"{name}: {row.today}, expected {row.expected}"), 2)
+    if run.causes:
+        yield Text("Not checked:", "bold yellow")
+    totals = Counter(row.result.corpus for row in run.rows if row.result.outcome != "skipped")
+    for cause in run.causes:
+        yield Padding.indent(text(f"{cause.reason}, {wording.plural(len(cause.rows), 'row')}: {cause.advice}"), 2)
+        places = [
+            f"all {len(claims)} claims on {corpus}"
+            if len(claims) == totals[corpus] > _CLAIMS_NAMED
+            else f"{', '.join(claims)} on {corpus}"
+            for corpus, claims in cause.claims.items()
+        ]
+        yield Padding.indent(text("; ".join(places), "dim"), 4)
+    if run.failures or run.causes:
+        yield Text()

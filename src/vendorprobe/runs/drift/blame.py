@@ -1,15 +1,19 @@
-"""Finds the commit at which a claim's outcome turned, by checking the claim itself on the commits between two pins."""
+"""Finds the commit at which a claim's outcome turned, by checking the claim itself on those between two pins."""
 
 from bisect import bisect_left
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
-from vendorprobe.corpora.access import Pin, Session
-from vendorprobe.corpora.git.kind import GitCorpus
+from vendorprobe.corpora.access import Access, Pin, Settings
+from vendorprobe.corpora.interface import CorpusKind
+from vendorprobe.corpora.registry import KINDS
 from vendorprobe.errors import Unavailable
+from vendorprobe.runs.check import check_corpus
 from vendorprobe.runs.drift.changes import RowChange
 from vendorprobe.runs.record.model import Record
+from vendorprobe.runs.replay import replay
 
 # Each costs several scans of a repository.
 _MOST = 10
@@ -17,46 +21,33 @@ _MOST = 10
 
 def with_commits(changes: list[RowChange], run: Path, record: Record, mirrors: Path | None) -> list[RowChange]:
     """Only from history that is already on this machine: nothing is fetched."""
-    turned = [c for c in changes if c.kind in ("broke", "recovered") and c.pins and c.subject.corpus.kind == "git"]
+    turned = [change for change in changes if change.kind in ("broke", "recovered") and change.pins]
+    turned = [change for change in turned if "history" in KINDS.built_in(change.subject.corpus.kind).offers]
     if not turned:
         return changes
-    from vendorprobe.runs.verify import replay_session
-
-    session, _ = replay_session(run, record, mirrors=mirrors)
-    commits = {change.subject.result.key: _commit(change, session, record) for change in turned[:_MOST]}
+    commits = {}
+    with replay(run, record, Settings(mirrors=mirrors)) as access:
+        for change in turned[:_MOST]:
+            with suppress(Unavailable):
+                commits[change.subject.result.key] = _commit(change, access, record)
     return [replace(change, commit=commits.get(change.subject.result.key)) for change in changes]
 
 
-def _commit(change: RowChange, session: Session, record: Record) -> str | None:
-    from vendorprobe.runs.check import check_rows
-
+def _commit(change: RowChange, access: Access, record: Record) -> str | None:
     assert change.pins
-    (old, new), result = change.pins, change.subject.result
-    try:
-        repository = cast(GitCorpus, session.audit.corpora[result.corpus]).history_at_hand(session)
-    except Unavailable:
+    result = change.subject.result
+    trail = cast(CorpusKind, access.audit.corpora[result.corpus]).trail(access.visit(result.corpus), *change.pins)
+    if trail is None or not trail.pins:
         return None
-    if (
-        repository is None
-        or not (old + new).isalnum()
-        or repository.attempt("merge-base", "--is-ancestor", old, new) is None
-    ):
-        return None
-    commits = repository.output("rev-list", "--first-parent", "--reverse", f"{old}..{new}").decode().split()
-    local = session.audit.corpora[result.corpus].model_copy(update={"url": str(repository.path)})
-    audit = session.audit.model_copy(update={"corpora": {**session.audit.corpora, result.corpus: local}})
     outcomes = set()
 
-    def has_turned(commit: str) -> bool:
-        checked = check_rows(
-            replace(session, audit=audit), [result.key], {result.corpus: Pin(commit, {})}, lambda *_: None
-        )
-        outcomes.add(outcome := checked[result.corpus].results[0].outcome)
-        return outcome == result.outcome
+    def has_turned(pin: str) -> bool:
+        (row,) = check_corpus(trail.corpus, access.visit(result.corpus, Pin(pin)), [result.claim]).results
+        outcomes.add(row.outcome)
+        return row.outcome == result.outcome
 
-    index = bisect_left(commits, True, hi=max(0, len(commits) - 1), key=has_turned)
-    if "inconclusive" in outcomes or not commits:
+    pin = trail.pins[bisect_left(trail.pins, True, hi=len(trail.pins) - 1, key=has_turned)]
+    if "inconclusive" in outcomes:
         return None
-    subject = repository.output("rev-list", "-1", "--format=%s", commits[index]).decode(errors="replace")
-    title = subject.partition("\n")[2].strip()[:120] if record.options.excerpts else ""
-    return f"{commits[index]} {repository.date(commits[index])[:10]} {title}".strip()
+    day, title = trail.describe(pin)
+    return f"{pin} {day} {title[:120]}".strip() if record.options.excerpts else f"{pin} {day}"

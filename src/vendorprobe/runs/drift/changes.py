@@ -5,11 +5,13 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from typing import Literal, get_args
+from typing import Literal
 
 from vendorprobe import limits
 from vendorprobe.corpora.evidence import Hit
-from vendorprobe.runs.drift.observation import Key, Observation, State
+from vendorprobe.corpora.registry import KINDS
+from vendorprobe.probes.registry import PROBES
+from vendorprobe.runs.record.parser import Observation, State
 
 # In the report's order. `checked`: conclusive for the first time. `extractor`: our reading changed, not the content.
 Kind = Literal["broke", "recovered", "moved", "unchecked", "checked", "edited", "added", "removed", "extractor"]
@@ -18,6 +20,8 @@ Edit = tuple[Literal["same", "old", "new"], str]
 
 @dataclass(frozen=True)
 class RowChange:
+    """One row, before and after."""
+
     kind: Kind
     before: Observation | None
     after: Observation | None
@@ -49,7 +53,8 @@ class RowChange:
 
     @property
     def _hits_compare(self) -> bool:
-        return self.kind in ("broke", "recovered", "moved", "extractor") and self.subject.claim.probe != "tree"
+        probe = PROBES.built_in(self.subject.claim.probe)
+        return self.kind in ("broke", "recovered", "moved", "extractor") and probe.hits_are_findings
 
     @property
     def pins(self) -> tuple[str, str] | None:
@@ -59,26 +64,13 @@ class RowChange:
 
     @property
     def compare_link(self) -> str | None:
-        url = str(getattr(self.subject.corpus, "url", ""))
-        if self.subject.corpus.kind != "git" or not self.pins or not url.startswith(("https://", "http://")):
-            return None
-        return f"{url.rstrip('/').removesuffix('.git')}/compare/{self.pins[0]}...{self.pins[1]}"
+        corpus = self.subject.corpus
+        return KINDS.built_in(corpus.kind).compare_link(corpus, *self.pins) if self.pins else None
 
     @property
     def extractors(self) -> list[str]:
         """Those whose version differs."""
-        return _upgrades(self.before.versions, self.after.versions) if self.before and self.after else []
-
-
-def changes(before: Mapping[Key, Observation], after: Mapping[Key, Observation], *, whole: bool) -> list[RowChange]:
-    """Unless both sides are `whole` runs, a row that one lacks was only left out."""
-    found = []
-    for key in dict.fromkeys([*after, *before]):
-        old, new = before.get(key), after.get(key)
-        kind = kind_of(old.state, new.state) if old and new else None if not whole else "added" if new else "removed"
-        if kind:
-            found.append(RowChange(kind, old, new))
-    return sorted(found, key=lambda change: get_args(Kind).index(change.kind))
+        return upgrades(self.before.versions, self.after.versions) if self.before and self.after else []
 
 
 def kind_of(old: State, new: State) -> Kind | None:
@@ -93,12 +85,15 @@ def kind_of(old: State, new: State) -> Kind | None:
         new.outcome == "holds" or old.value == new.value or not (old.exact and new.exact)
     ):
         return None
-    if new.pin and old.pin == new.pin and _upgrades(old.versions, new.versions):
+    if new.pin and old.pin == new.pin and upgrades(old.versions, new.versions):
         return "extractor"
-    return "moved" if old.outcome == new.outcome else "broke" if new.outcome == "fails" else "recovered"
+    if old.outcome == new.outcome:
+        return "moved"
+    return "broke" if new.outcome == "fails" else "recovered"
 
 
-def _upgrades(old: Mapping[str, str], new: Mapping[str, str]) -> list[str]:
+def upgrades(old: Mapping[str, str], new: Mapping[str, str]) -> list[str]:
+    """The versions of ours that differ, in words."""
     return [f"{name} {old[name]} to {new[name]}" for name in old if old[name] != new.get(name, old[name])]
 
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import get_args
 
 from vendorprobe.audit.model import Audit
-from vendorprobe.runs.record.result import Grade, Result, Standing, Status
+from vendorprobe.probes.measurement import Grade
+from vendorprobe.runs.record.result import AnswerStatus, Result, Standing
 
 
 def standings(audit: Audit, results: Iterable[Result]) -> tuple[Standing, ...]:
@@ -21,7 +22,7 @@ def _standing(vendor: str, question: str, rows: list[Result | None]) -> Standing
     """None is a row that was not run, and counts as inconclusive."""
     counted = [row for row in rows if row is None or row.outcome not in ("measured", "skipped")]
     holding = [row for row in counted if row and row.outcome == "holds"]
-    status: Status
+    status: AnswerStatus
     if any(row and row.outcome == "fails" for row in counted):
         status = "contested"
     elif not holding:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from vendorprobe.audit.expect import Expect, Value
-from vendorprobe.audit.fields import path_patterns
+from vendorprobe.audit.patterns import path_patterns
 
 Truth = bool | None
 
@@ -25,7 +25,9 @@ def is_bounded(value: Value | None) -> bool:
 
 def _all(truths: Iterable[Truth]) -> Truth:
     seen = set(truths)
-    return False if False in seen else None if None in seen else True
+    if False in seen:
+        return False
+    return None if None in seen else True
 
 
 def _size(value: Value | None) -> float | None:
@@ -43,7 +45,9 @@ def _conditions(expect: Expect, value: Value | None, exact: bool) -> Iterator[Tr
         return true if exact or not true else None
 
     size = _size(value)
-    items = value if isinstance(value, list) else [value] if isinstance(value, str) else []
+    items = [value] if isinstance(value, str) else []
+    if isinstance(value, list):
+        items = value
     if expect.absent:
         yield value is None
     if expect.at_least is not None:

@@ -1,11 +1,12 @@
 """The one rule: a miss proves nothing until the instrument is shown to work and the surface was read whole."""
 
 from vendorprobe.audit.expect import Expect
-from vendorprobe.corpora.evidence import Doubt, Measurement
+from vendorprobe.corpora.evidence import Doubt
 from vendorprobe.errors import Reason
 from vendorprobe.probes.interface import Probe
+from vendorprobe.probes.measurement import Grade, Measurement
 from vendorprobe.runs.judge.expectation import is_bounded, meets
-from vendorprobe.runs.record.result import Grade, Outcome, Result
+from vendorprobe.runs.record.result import Outcome, Result
 
 # Any other reason is more specific than these, and wins over them.
 _VAGUE: tuple[Reason, ...] = ("control-failed", "incomplete", "no-control")
@@ -17,6 +18,7 @@ _UNJUDGED = Doubt("error", "The probe measured nothing that `expect` speaks of. 
 
 
 def judge(name: str, corpus: str, claim: Probe, measurement: Measurement) -> Result:
+    """`name` and `corpus` are the row's ids."""
     doubt = _doubt(claim.expect, measurement)
     exact = measurement.read and not measurement.skipped and doubt is None
     outcome = _outcome(claim.expect, measurement, exact)
@@ -54,7 +56,9 @@ def _outcome(expect: Expect | None, measurement: Measurement, exact: bool) -> Ou
     if expect is None:
         return "measured" if exact or is_bounded(measurement.value) else "inconclusive"
     truth = meets(expect, measurement.value, measurement.by_term, exact=exact)
-    return "inconclusive" if truth is None else "holds" if truth else "fails"
+    if truth is None:
+        return "inconclusive"
+    return "holds" if truth else "fails"
 
 
 def _doubt(expect: Expect | None, measurement: Measurement) -> Doubt | None:

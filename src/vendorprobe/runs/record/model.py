@@ -14,6 +14,8 @@ FORMAT = 1
 
 
 class Options(Recorded):
+    """Those of `run` that decide which rows a record has, and what is in them."""
+
     only: tuple[str, ...] = ()
     # (I, N), from 1.
     shard: tuple[int, int] | None = None
@@ -28,6 +30,8 @@ class Options(Recorded):
 
 
 class CorpusRecord(Recorded):
+    """What a run read of one corpus."""
+
     surface: str
     pin: str | None
     date: str | None
@@ -44,12 +48,16 @@ class CorpusRecord(Recorded):
 
 
 class Record(Recorded):
+    """One run."""
+
     format: int
     id: str
     started: datetime.datetime
     finished: datetime.datetime
     # Of the program and its extractors.
     versions: dict[str, str]
+    # A digest of the program that made it. Only the same one is sure to word things the same.
+    build: str | None = None
     options: Options
     # The audit's folder, relative to the run's. Only when a corpus needs it, and the run lies in or beside it.
     home: str | None = None

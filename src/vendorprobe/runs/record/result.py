@@ -3,15 +3,18 @@
 from typing import Literal
 
 from vendorprobe.audit.expect import Value
-from vendorprobe.corpora.evidence import Change, ControlResult, Coverage, Hit, Recorded
+from vendorprobe.audit.model import RowKey
+from vendorprobe.corpora.evidence import ControlResult, Coverage, Hit, Recorded
 from vendorprobe.errors import Reason
+from vendorprobe.probes.measurement import Change, Grade
 
 Outcome = Literal["holds", "fails", "inconclusive", "measured", "skipped"]
-Status = Literal["contested", "supported", "partial", "unverified"]
-Grade = Literal["observed", "source", "documented", "silent"]
+AnswerStatus = Literal["contested", "supported", "partial", "unverified"]
 
 
 class Result(Recorded):
+    """One claim on one corpus."""
+
     claim: str
     corpus: str
     outcome: Outcome
@@ -36,7 +39,7 @@ class Result(Recorded):
     command: str | None = None
 
     @property
-    def key(self) -> tuple[str, str]:
+    def key(self) -> RowKey:
         return self.claim, self.corpus
 
     @property
@@ -46,7 +49,9 @@ class Result(Recorded):
 
 
 class Standing(Recorded):
+    """How far the rows bear an answer out."""
+
     vendor: str
     question: str
-    status: Status
+    status: AnswerStatus
     grade: Grade | None
