@@ -1,39 +1,47 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV ?= .venv
+BIN := $(VENV)/bin
 
-.PHONY: run test lint bench pins
+.PHONY: run test coverage lint bench pins
 
 # ARGS goes to the command: make run ARGS="--mirrors ../mirrors"
-run: .venv/.runtime
+run: $(VENV)/.runtime
 	@$(BIN)/vendorprobe run --site site $(ARGS)
 
-test: .venv/.dev
+test: $(VENV)/.dev
 	$(BIN)/pytest -n auto $(ARGS)
 
-lint: .venv/.dev
+# The same tests and the slow ones, with their subprocesses measured too. It fails below the gate in pyproject.toml.
+coverage: $(VENV)/.dev
+	$(BIN)/coverage erase
+	$(BIN)/coverage run -m pytest -n auto -m "not engines" $(ARGS)
+	$(BIN)/coverage combine -q
+	$(BIN)/coverage report
+
+lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
 # MIRRORS holds the article's repositories as owner/name.
-bench: .venv/.dev
-	@missed=0; for each in "scan $(if $(MIRRORS),--mirrors $(MIRRORS))" web drift site; do \
+bench: $(VENV)/.dev
+	@missed=0; for each in "scan $(if $(MIRRORS),--mirrors $(MIRRORS))" large web drift site; do \
 		$(BIN)/python -m benchmarks.$$each || missed=1; done; exit $$missed
 
 # The pins name versions only, so they work with any package index.
-pins: .venv/.dev
+pins: $(VENV)/.dev
 	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml -o requirements.txt
 	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml --extra dev \
 		-c requirements.txt -o requirements-dev.txt
 
-.venv/.runtime: pyproject.toml requirements.txt
-	@echo "Installing into .venv" >&2
-	@$(PYTHON) -m venv .venv
+$(VENV)/.runtime: pyproject.toml requirements.txt
+	@echo "Installing into $(VENV)" >&2
+	@$(PYTHON) -m venv $(VENV)
 	@$(BIN)/python -m pip install -qq -r requirements.txt
 	@$(BIN)/python -m pip install -qq --no-deps -e .
 	@touch $@
 
-.venv/.dev: .venv/.runtime requirements-dev.txt
+$(VENV)/.dev: $(VENV)/.runtime requirements-dev.txt
 	@$(BIN)/python -m pip install -qq -r requirements-dev.txt
 	@touch $@

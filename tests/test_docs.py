@@ -8,7 +8,7 @@ from vendorprobe.cli import COMMANDS
 from vendorprobe.corpora.registry import KINDS
 from vendorprobe.probes.registry import PROBES
 
-PAGES = {page: page.read_text() for page in [shipped.ROOT / "README.md", *(shipped.ROOT / "docs").glob("*.md")]}
+PAGES = {page: page.read_text() for page in [*shipped.ROOT.glob("*.md"), *(shipped.ROOT / "docs").glob("*.md")]}
 
 
 def examples(page):

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from vendorprobe.runs.record.parser import read_record
 
 __all__ = ["Audit", "AuditError", "Record", "RecordError", "VendorprobeError", "load_audit", "read_record", "run_audit"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Resolved on first use, so that a command loads only the libraries it needs.
 _HOMES = {

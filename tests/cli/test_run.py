@@ -61,3 +61,16 @@ def test_explain_shows_context_controls_and_a_command_and_keeps_vendor_text_iner
     )
     assert "\x1b" not in text
     assert "::error::" not in text
+
+
+def test_a_log_gets_little_progress_and_the_name_of_each_row_that_needs_attention(project):
+    project.write({"docs/a.md": "memory"})
+    names = [f"c{number}" for number in range(30)]
+    corpora = "".join(f'corpora.{name} = {{ kind = "folder", path = "docs" }}\n' for name in names)
+    project.audit(
+        f'{corpora}[claims.it]\nsays = "So."\nprobe = "count"\nterms = ["decay"]\nexpect = 0\ncorpus = {names}'
+    )
+    done = project.cli("run")
+    assert len(done.stderr.splitlines()) <= 3
+    for printed in (done.stdout, project.cli("check").stdout):
+        assert [name for name in names if f"it on {name}" not in " ".join(printed.split())] == []
