@@ -17,7 +17,7 @@ import pytest
 from tests.support.project import COMMAND
 from tests.support.web import Reply, html, redirect, sitemap
 from vendorprobe import limits, read_record
-from vendorprobe.corpora.packages.archive import PackageReader, tar_members
+from vendorprobe.corpora.packages.node_package import NodePackage
 from vendorprobe.errors import Unavailable
 
 ZERO = 'probe = "count"\nterms = ["hebbian"]\nexpect = 0\n'
@@ -148,7 +148,7 @@ def test_a_tarball_that_expands_past_the_limit_is_refused(project, registries):
 def test_a_tarball_is_refused_on_what_it_declares_before_it_is_unpacked(tmp_path, kind):
     (tmp_path / "bomb").write_bytes(gzip.compress(member("package/bomb", limits.ARCHIVE_BYTES + 1, kind)))
     with pytest.raises(Unavailable) as caught:
-        PackageReader(tmp_path / "bomb", "1.0.0", tar_members).entries()
+        NodePackage(tmp_path / "bomb", "bomb", "1.0.0").entries()
     assert caught.value.reason == "too-large"
 
 

@@ -1,5 +1,7 @@
 import datetime
 import re
+import subprocess
+import sys
 
 import pytest
 
@@ -21,10 +23,9 @@ def test_the_newest_wheel_is_read_whatever_python_it_wants(project, registries):
 
 def test_an_sdist_is_never_built_nor_an_older_wheel_read_in_its_place(project, registries, tmp_path):
     registries.wheel("thing", "1.0", {"thing.py": "memory"})
-    registries.sdist("thing", "2.0", f"open({str(tmp_path / 'ran')!r}, 'w')")
+    registries.sdist("thing", "2.0", f"open({str(tmp_path / 'ran')!r}, 'w')  # memory hebbian")
     result = project.check(COUNT, corpus=PYPI)
-    assert result.outcome == "inconclusive"
-    assert "no wheel of thing 2.0" in result.advice
+    assert (result.value, result.exact, result.hits[0].path) == (1, True, "setup.py")
     assert not (tmp_path / "ran").exists()
 
 
@@ -76,3 +77,23 @@ def test_a_real_pinned_package_from_the_users_index(project):
         record.corpora["main"].pin == "1.16.0 sha256:8abb2f1d86890a2dfb989f9a77cfcfd3e47c2a354b01111771326f8aa26e0254"
     )
     assert verdict(record.results[0]) == ("holds", None, 1)
+
+
+def test_the_newest_release_is_read_whatever_its_platform_and_its_command_gets_the_same_wheel(project, registries):
+    registries.wheel("thing", "6.0", {"thing.py": "memory"})
+    registries.wheel("thing", "7.0", {"thing.py": "memory hebbian"}, tag="pp310-pypy310_pp73-win_amd64")
+    project.claim(COUNT, PYPI)
+    record = project.run()
+    assert (record.corpora["main"].version, record.results[0].value) == ("7.0", 1)
+    subprocess.run(f"{sys.executable} -m {record.corpora['main'].command}", shell=True, cwd=project.root, check=True)
+    assert (project.root / "thing-7.0/files/thing.py").read_text() == "memory hebbian"
+
+
+def test_npm_is_not_bound_by_the_project_around_it_but_keeps_its_registry(project, registries, monkeypatch):
+    registries.npm("thing", "1.0.0", {"index.js": "memory hebbian"})
+    manifest = '{"name": "mine", "devEngines": {"packageManager": {"name": "pnpm"}}}'
+    project.write({"package.json": manifest, ".npmrc": f"registry={registries.url}\n", "sub/x": ""})
+    monkeypatch.delenv("npm_config_registry")
+    monkeypatch.delenv("NPM_CONFIG_REGISTRY", raising=False)
+    monkeypatch.chdir(project.root / "sub")
+    assert project.check(COUNT, corpus=NPM).value == 1

@@ -25,22 +25,29 @@ class Registries(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.files, self.projects, self.packuments = {}, {}, {}
         self.status = None
+        self.downloads = []
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
 
-    def wheel(self, name, version, files, date="2026-01-01T00:00:00Z", python=">=3"):
+    def wheel(self, name, version, files, date="2026-01-01T00:00:00Z", python=">=3", tag="py3-none-any", requires=()):
         buffer, info = io.BytesIO(), f"{name}-{version}.dist-info"
         with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
             metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\nRequires-Python: {python}\n"
+            metadata += "".join(f"Requires-Dist: {line}\n" for line in requires)
             archive.writestr(f"{info}/METADATA", metadata)
-            archive.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
+            archive.writestr(f"{info}/WHEEL", f"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: {tag}\n")
             archive.writestr(f"{info}/RECORD", "")
             for path, text in files.items():
                 archive.writestr(path, text)
-        self._distribute(name, f"{name}-{version}-py3-none-any.whl", buffer.getvalue(), date, python)
+        self._distribute(name, f"{name}-{version}-{tag}.whl", buffer.getvalue(), date, python)
 
     def sdist(self, name, version, setup):
         body = tarball({f"{name}-{version}/setup.py": setup})
         self._distribute(name, f"{name}-{version}.tar.gz", body, "2026-01-01T00:00:00Z", ">=3")
+
+    def yank(self, name, version):
+        for file in self.projects[name]:
+            if file["filename"].startswith(f"{name}-{version}-"):
+                file["yanked"] = True
 
     def _distribute(self, name, file, body, date, python):
         self.files[f"/{file}"] = body
@@ -64,6 +71,8 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         name, kind = self.path.strip("/").split("/")[-1], "application/octet-stream"
         body = self.server.files.get(self.path)
+        if body is not None:
+            self.server.downloads.append(self.path)
         if self.path.startswith("/simple/") and name in self.server.projects:
             page = {"meta": {"api-version": "1.1"}, "name": name, "files": self.server.projects[name]}
             body, kind = json.dumps(page).encode(), "application/vnd.pypi.simple.v1+json"

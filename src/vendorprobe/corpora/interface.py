@@ -13,7 +13,7 @@ from vendorprobe.corpora.access import Visit
 from vendorprobe.corpora.evidence import ControlResult, Doubt, Hit
 from vendorprobe.errors import Reason, Unavailable
 
-EVERYTHING = frozenset({"documents", "markup", "history", "package", "http", "github"})
+EVERYTHING = frozenset({"documents", "markup", "history", "package", "releases", "http", "github"})
 
 
 class Unread(NamedTuple):
@@ -153,6 +153,17 @@ class CorpusKind(Corpus):
     def queries(self, terms: Sequence[str]) -> list[str]:
         """What is sent to search it for these terms, where that is more than the terms."""
         return []
+
+    def releases(self, visit: Visit) -> list[str]:
+        """For a kind that offers "releases". Oldest first, up to the corpus's own, and never empty.
+
+        Prereleases are among them only when there is no other. Heeds `as_of`, and raises `Unavailable`.
+        """
+        raise Unavailable("no-past", f"A `{self.kind}` corpus has no releases.")
+
+    def at(self, release: str) -> "CorpusKind":
+        """The same corpus at one of its `releases`."""
+        raise Unavailable("no-past", f"A `{self.kind}` corpus has no releases.")
 
     def trail(self, visit: Visit, old: str, new: str) -> "Trail | None":
         """The way from one pin to another, if it is already on this machine."""

@@ -1,5 +1,6 @@
 """The `git` corpus: one commit of a repository that is local, mirrored or remote."""
 
+import datetime
 import re
 import shlex
 from collections.abc import Iterator, Sequence
@@ -14,9 +15,11 @@ from vendorprobe.audit.fields import Text
 from vendorprobe.audit.model import Corpus
 from vendorprobe.corpora.access import Visit
 from vendorprobe.corpora.evidence import Hit
+from vendorprobe.corpora.git import tags
 from vendorprobe.corpora.git.directory import GitDir
 from vendorprobe.corpora.git.remote import CachedRemote
 from vendorprobe.corpora.interface import MISSING, Checkout, CorpusKind, Documents, Entry, Trail, Unread, View
+from vendorprobe.corpora.versions import in_order
 from vendorprobe.errors import Unavailable
 
 _REMOTE = re.compile(
@@ -36,7 +39,8 @@ def _address(url: str) -> str:
 
 
 def _ref(ref: str) -> str:
-    if not re.fullmatch(r"[\w@][\w./+@#-]*", ref) or ".." in ref:
+    # What git forbids in a name, and a first character that it would take for an option or for force.
+    if not ref or re.search(r"^[-+./]|[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{", ref):
         raise ValueError("must be a branch, a tag, a commit or a full ref name such as refs/pull/1/head.")
     return ref
 
@@ -46,7 +50,7 @@ def _web_address(url: str) -> str | None:
 
 
 class GitCorpus(CorpusKind):
-    offers = frozenset({"documents", "history"})
+    offers = frozenset({"documents", "history", "releases"})
     family = "Repositories"
     has_past = True
 
@@ -85,9 +89,7 @@ class GitCorpus(CorpusKind):
         """A git directory that holds `ref`, and its commit."""
         if path := self._local(visit):
             return self._in_place(GitDir(path), ref)
-        remote = _REMOTE.fullmatch(self.url)
-        assert remote
-        host = remote["host"] or remote["scp_host"] or self.url
+        host = self._host()
         cached = CachedRemote(self.url, host, visit, history=history)
         try:
             return cached.repository, cached.commit(ref)
@@ -98,6 +100,40 @@ class GitCorpus(CorpusKind):
         cached = CachedRemote(self.url, host, visit, history=True)
         cached.commit("HEAD")
         return self._in_place(cached.repository, ref)
+
+    def releases(self, visit: Visit) -> list[str]:
+        if path := self._local(visit):
+            commits = tags.local_tags(self._in_place(GitDir(path), self.ref or "HEAD")[0])
+        else:
+            commits = tags.remote_tags(self.url, self._host(), visit)
+        last = self.ref and self.ref.removeprefix("refs/tags/")
+        names = tags.series(commits, last)
+        if self.ref and last not in names:
+            repository, tip = self.reach(visit, self.ref, history=True)
+            behind = set(repository.output("rev-list", tip).decode().split())
+            newest = max((tags.tag_rank(name) for name in names if commits[name] in behind), default=None)
+            names = [name for name in names if newest and tags.tag_rank(name) <= newest]
+        if cutoff := visit.settings.cutoff:
+            repository, _ = self.reach(visit, self.ref or "HEAD", history=True)
+            names = [name for name in names if self._day(visit, repository, name, commits[name]) < cutoff.date()]
+        if not names:
+            by_then = f" by {visit.settings.as_of}" if cutoff else ""
+            advice = "Fetch its tags, or check `url` and `ref`."
+            raise Unavailable("no-past", f"{self.url} has no tag that looks like a version{by_then}. {advice}")
+        return in_order(names, tags.tag_rank, last if last in names else None)
+
+    def _day(self, visit: Visit, repository: GitDir, tag: str, commit: str) -> datetime.date:
+        if repository.commit(commit) is None:
+            repository, commit = self.reach(visit, f"refs/tags/{tag}", history=True)
+        return datetime.date.fromisoformat(repository.date(commit)[:10])
+
+    def at(self, release: str) -> "GitCorpus":
+        return self.model_copy(update={"ref": release})
+
+    def _host(self) -> str:
+        remote = _REMOTE.fullmatch(self.url)
+        assert remote
+        return remote["host"] or remote["scp_host"] or self.url
 
     def trail(self, visit: Visit, old: str, new: str) -> Trail | None:
         repository = GitDir(self._local(visit) or CachedRemote(self.url, "", visit, history=True).repository.path)

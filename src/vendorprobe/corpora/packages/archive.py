@@ -1,12 +1,18 @@
 """A downloaded package, read as data: nothing is extracted to disk, so member names and links can do no harm."""
 
+import bz2
 import gzip
 import hashlib
+import io
+import lzma
+import re
 import tarfile
 import zipfile
 import zlib
+from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import IO, cast
 
@@ -21,6 +27,8 @@ Member = tuple[Entry, Callable[[], bytes]]
 Members = Callable[[Path], Iterator[Member]]
 
 _STEP = limits.MIB
+_DECOMPRESSORS: dict[bytes, Callable[[Path], io.BufferedIOBase]] = {b"BZ": bz2.BZ2File, b"\xfd7": lzma.LZMAFile}
+_DAMAGE = (zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile, lzma.LZMAError, zlib.error, EOFError, RuntimeError)
 
 
 def _too_large() -> Unavailable:
@@ -42,18 +50,29 @@ def zip_members(file: Path) -> Iterator[Member]:
                 yield entry, content
 
 
-class _Metered(gzip.GzipFile):
+class _Metered:
     """tarfile reads an extended header whole, however large it says it is."""
 
-    def read(self, size: int | None = -1) -> bytes:
-        if size is None or not 0 <= size <= _STEP:
+    def __init__(self, stream: io.BufferedIOBase) -> None:
+        self._stream, self.seek, self.tell = stream, stream.seek, stream.tell
+
+    def read(self, size: int = -1) -> bytes:
+        if not 0 <= size <= _STEP:
             raise _too_large()
-        return super().read(size)
+        return self._stream.read(size)
+
+
+def _decompressed(file: Path) -> io.BufferedIOBase:
+    with file.open("rb") as stream:
+        return _DECOMPRESSORS.get(stream.read(2), gzip.GzipFile)(file)
 
 
 def tar_members(file: Path) -> Iterator[Member]:
-    """Without the one folder that npm puts everything in."""
-    with _Metered(file) as stream, tarfile.open(fileobj=stream, mode="r:", errors="backslashreplace") as archive:
+    """Without the one folder that everything is put in."""
+    with (
+        _decompressed(file) as stream,
+        tarfile.open(fileobj=cast(IO[bytes], _Metered(stream)), mode="r:", errors="backslashreplace") as archive,
+    ):
         for info in archive:
             if not info.isdir():
                 entry = Entry(
@@ -71,19 +90,34 @@ def tar_members(file: Path) -> Iterator[Member]:
 def _undamaged() -> Iterator[None]:
     try:
         yield
-    except (zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError, RuntimeError) as error:
+    except _DAMAGE as error:
         raise Unavailable("error", f"The package's archive can't be read ({type(error).__name__}).") from None
 
 
 class PackageReader(Documents):
     """The members of an archive that is named by its SHA-256."""
 
-    def __init__(self, file: Path, version: str, members: Members) -> None:
-        self.file, self._members = file, members
+    def __init__(self, file: Path, name: str, version: str, members: Members) -> None:
+        self.file, self.name, self._members = file, name, members
         self.version = version
         self.pin = f"{version} sha256:{file.name}"
 
+    @abstractmethod
+    def requirements(self) -> dict[str, str]:
+        """The dependencies that it declares, optional ones too, each with its range of versions ("" for any)."""
+
     def entries(self) -> Sequence[Entry]:
+        return self._entries
+
+    def texts(self, pattern: str) -> dict[str, str]:
+        """Of the small files whose whole path matches a regular expression."""
+        files = (e for e in self.entries() if e.kind == "file" and (e.size or 0) <= limits.PARSED_BYTES)
+        wanted = [entry for entry in files if re.fullmatch(pattern, entry.path)]
+        contents = self.read(wanted, View()) if wanted else ()
+        return {e.path: data.decode("utf-8-sig", "replace") for e, data in contents if isinstance(data, bytes)}
+
+    @cached_property
+    def _entries(self) -> list[Entry]:
         found: dict[str, Entry] = {}
         size = 0
         with _undamaged():
@@ -109,24 +143,28 @@ def pinned_version(pin: Pin) -> str:
     return pin.pin.split()[0]
 
 
+def pinned_digest(visit: Visit) -> str | None:
+    return visit.pin.pin.rpartition("sha256:")[2] if visit.pin else None
+
+
 def fetch_package(visit: Visit, download: Callable[[Path], None]) -> Path:
     """The package's file in the cache, named by its SHA-256. `download` puts one file into the folder it is given.
 
     Only a pin is answered from the cache: the same name and version may be another file on another registry.
     """
     store = visit.settings.cache / "packages"
-    wanted = visit.pin.pin.rpartition("sha256:")[2] if visit.pin else None
-    if wanted and wanted.isalnum() and (store / wanted).is_file() and _sha256(store / wanted) == wanted:
+    wanted = pinned_digest(visit)
+    if wanted and wanted.isalnum() and (store / wanted).is_file() and sha256_of(store / wanted) == wanted:
         return store / wanted
     with scratch(store) as folder:
         download(folder)
         (file,) = folder.iterdir()
-        digest = _sha256(file)
+        digest = sha256_of(file)
         if wanted and digest != wanted:
             raise Unavailable("gone", "The registry now serves a different file under the pinned version.")
         return file.replace(store / digest)
 
 
-def _sha256(file: Path) -> str:
+def sha256_of(file: Path) -> str:
     with file.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()

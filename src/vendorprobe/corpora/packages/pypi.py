@@ -1,21 +1,21 @@
-"""The `pypi` corpus: a wheel, downloaded with the user's pip settings. Never an sdist, whose build pip would run."""
+"""The `pypi` corpus: a wheel or an sdist, downloaded with the user's pip settings, and never built."""
 
-import json
 import re
-import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.version import InvalidVersion, Version
 from pydantic import AfterValidator
 
-from vendorprobe.corpora import programs
 from vendorprobe.corpora.access import Visit
-from vendorprobe.corpora.interface import Checkout, CorpusKind
-from vendorprobe.corpora.packages.archive import PackageReader, fetch_package, pinned_version, zip_members
-from vendorprobe.errors import Unavailable, unreachable
+from vendorprobe.corpora.packages.archive import fetch_package, pinned_digest, pinned_version, sha256_of
+from vendorprobe.corpora.packages.distributions import Distribution, best, distributions, download
+from vendorprobe.corpora.packages.kind import PackageCorpus, not_on_registry, once
+from vendorprobe.corpora.packages.python_package import PythonPackage
+from vendorprobe.corpora.versions import in_order
+from vendorprobe.errors import Unavailable
 
-_HOST = "the Python package index"
 # pip takes a requirement with one of these endings for a file, and builds it.
 _ARCHIVE = re.compile(r"\.(whl|zip|tar|t?gz|t?bz2?|t?xz|t?lz|lzma)$", re.I)
 
@@ -35,10 +35,8 @@ def _version(version: str) -> str:
     raise ValueError('must be one exact release, such as "2.1.0". Leave it out for the newest.')
 
 
-class PypiCorpus(CorpusKind):
-    offers = frozenset({"documents", "package"})
-    family = "Packages"
-    has_past = True
+class PypiCorpus(PackageCorpus):
+    offers = frozenset({"documents", "package", "releases"})
 
     kind: Literal["pypi"]
     name: Annotated[str, AfterValidator(_name)]
@@ -47,59 +45,55 @@ class PypiCorpus(CorpusKind):
     def surface(self) -> str:
         return f"PyPI package {self.name}"
 
-    def reader(self, visit: Visit) -> PackageReader:
-        # Asked for a bare name, pip would settle for the newest release that has a wheel for this machine.
-        version = _version(pinned_version(visit.pin)) if visit.pin else self.version or self._releases(visit)[0]
-        file = fetch_package(visit, lambda folder: self._download(visit, version, folder))
-        reader = PackageReader(file, version, zip_members)
-        folder = f"{self.name}-{version}"
-        reader.checkout = Checkout(f"{folder}/files")
-        reader.command = (
-            f"pip download --no-deps --only-binary :all: --ignore-requires-python -d {folder} '{self.name}=={version}'"
-            f" && python3 -m zipfile -e {folder}/*.whl {folder}/files"
-        )
-        return reader
+    def reader(self, visit: Visit) -> PythonPackage:
+        version = _version(pinned_version(visit.pin)) if visit.pin else self.version or self.releases(visit)[-1]
+        file = fetch_package(visit, lambda folder: self._download(visit, version, folder / "package"))
+        return PythonPackage(file, self.name, version)
 
-    def _releases(self, visit: Visit, *, dated: bool = True) -> list[str]:
-        """Newest first."""
-        reply = _pip(visit, "index", "versions", "--json", *(_cutoff(visit) if dated else ()), self.name)
-        if reply.ok:
-            return [_version(version) for version in json.loads(reply.stdout)["versions"]]
-        if dated and visit.settings.as_of and self._releases(visit, dated=False):
-            raise self._no_past(visit)
+    def releases(self, visit: Visit) -> list[str]:
+        if self.version:
+            self._files_of(visit, self.version)
+        if releases := in_order(map(str, self._current(visit)), Version, self.version):
+            return releases
+        raise Unavailable("gone", f"Every release of {self.name} has been yanked. Name one in `version`.")
+
+    def dependency(self, name: str, allowed: str, visit: Visit) -> Self:
+        try:
+            other, specifier = type(self)(kind=self.kind, name=name), SpecifierSet(allowed)
+        except (InvalidSpecifier, ValueError):
+            raise not_on_registry(name) from None
+        # As pip does, this takes a yanked release only for a range that names exactly one.
+        is_exact = any(each.operator in ("==", "===") and "*" not in each.version for each in specifier)
+        offered = {file.version for file in other._files(visit)} if is_exact else other._current(visit)
+        if newest := max(specifier.filter(offered), default=None):
+            return other.at(str(newest))
+        raise Unavailable("gone", f"No release of {name} on the index is within {allowed or 'reach'}.")
+
+    def _current(self, visit: Visit) -> set[Version]:
+        return {file.version for file in self._files(visit) if not file.is_yanked}
+
+    def _listed(self, visit: Visit) -> list[Distribution]:
+        if files := once(visit, (self.kind, self.name), lambda: distributions(visit, self.name)):
+            return files
         raise Unavailable("gone", f"No release of {self.name} is on the Python package index. Check `name`.")
 
-    def _download(self, visit: Visit, version: str, folder: Path) -> None:
-        options = ["--no-deps", "--only-binary", ":all:", "--progress-bar", "raw", "--dest", str(folder)]
-        if _pip(visit, "download", *options, *_cutoff(visit), f"{self.name}=={version}").ok:
-            return
-        if Version(version) not in map(Version, self._releases(visit)):
-            if visit.settings.as_of and Version(version) in map(Version, self._releases(visit, dated=False)):
-                raise self._no_past(visit)
-            raise Unavailable("gone", f"{self.name} has no release {version} on the index. Check `version`.")
-        raise Unavailable(
-            "error",
-            f"pip got no wheel of {self.name} {version} for this machine, and fetching an sdist would run its code. "
-            "Use a `git` or `folder` corpus, or another `version`.",
-        )
+    def _files(self, visit: Visit) -> list[Distribution]:
+        return self._by_then(visit, self._listed(visit))
 
-    def _no_past(self, visit: Visit) -> Unavailable:
-        return Unavailable("no-past", f"The index dates no such release of {self.name} by {visit.settings.as_of}.")
+    def _files_of(self, visit: Visit, version: str) -> list[Distribution]:
+        if files := [file for file in self._listed(visit) if file.version == Version(version)]:
+            return self._by_then(visit, files)
+        raise Unavailable("gone", f"{self.name} has no release {version} on the index. Check `version`.")
 
+    def _by_then(self, visit: Visit, files: list[Distribution]) -> list[Distribution]:
+        if (cutoff := visit.settings.cutoff) is None:
+            return files
+        if files := [file for file in files if file.uploaded and file.uploaded.timestamp() < cutoff.timestamp()]:
+            return files
+        raise Unavailable("no-past", f"The index dates no such release of {self.name} by {visit.settings.as_of}.")
 
-def _cutoff(visit: Visit) -> tuple[str, ...]:
-    return ("--uploaded-prior-to", visit.settings.cutoff.isoformat()) if visit.settings.cutoff else ()
-
-
-def _pip(visit: Visit, *args: str) -> programs.Reply:
-    # -P: a pip.py in the current folder is not pip. -vv: only then does pip say that the index answered 403 or 503.
-    command = [sys.executable, "-P", "-m", "pip", *args, "--ignore-requires-python", "--no-input"]
-    command += ["--disable-pip-version-check", "--retries", "1", "--timeout", str(visit.settings.timeout / 2)]
-    reply = programs.call([*command, "-vv"], visit, _HOST)
-    # With one index down, pip carries on with the others and may settle for an old release.
-    faults = re.findall(r"^\s*Could not fetch URL \S+ (?!404)(.*)", reply.stdout, re.M)
-    if faults or not reply.ok:
-        programs.Reply(False, "", "\n".join(faults) + ("" if reply.ok else reply.stderr)).raise_for_host(_HOST)
-    if faults:
-        raise unreachable(_HOST)
-    return programs.Reply(reply.ok, "".join(re.findall(r'^\{"name".*', reply.stdout, re.M)), reply.stderr)
+    def _download(self, visit: Visit, version: str, target: Path) -> None:
+        file = best(self._files_of(visit, version), pinned_digest(visit))
+        download(visit, file, target)
+        if file.sha256 and file.sha256.lower() != sha256_of(target):
+            raise Unavailable("error", f"{file.filename} does not have the digest that the index lists. Run again.")
