@@ -7,18 +7,17 @@ subclasses one of them and forbids unknown keys.
 import datetime
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import ConfigDict, Field, SerializeAsAny, model_validator
 
 from vendorprobe import limits
+from vendorprobe.audit.answers import Answer, Question
 from vendorprobe.audit.expect import Expectation, Plain, Value
 from vendorprobe.audit.fields import (
     CorpusIds,
-    Distinct,
-    OneOrMore,
     Patterns,
     Positive,
     Table,
@@ -49,24 +48,6 @@ class Vendor(Table):
     name: Text
     url: WebAddress | None = None
     note: Text | None = None
-
-
-class Question(Table):
-    """A column of the comparison."""
-
-    asks: Text
-    label: Text | None = None
-    # Those it is asked of, if not all.
-    vendors: tuple[Annotated[str, refers_to("vendors", "vendor")], ...] = ()
-
-
-class Answer(Table):
-    """The author's verdict on one vendor, and the claims that it stands or falls with."""
-
-    verdict: Text
-    conditions: Text | None = None
-    text: str = ""
-    rests_on: Annotated[tuple[Annotated[str, refers_to("claims", "claim")], ...], OneOrMore, Distinct]
 
 
 class Corpus(Table):
@@ -148,6 +129,10 @@ class Heading(Table):
     format: Literal[1] = 1
     title: Text
     disclosure: str = ""
+    # For a reader who is new to the field: what is compared, who says so, and where the audit's own files are.
+    about: Text | None = None
+    publisher: Text | None = None
+    repository: WebAddress | None = None
 
 
 class Audit(Heading):
@@ -172,9 +157,13 @@ class Audit(Heading):
 
     def rows_behind(self, vendor: str, question: str) -> list[RowKey]:
         """Those that an answer rests on."""
+        return self.rows_of(vendor, self.answers[vendor][question].claims)
+
+    def rows_of(self, vendor: str, claims: Iterable[str]) -> list[RowKey]:
+        """Those of these claims that are on the vendor's own corpora."""
         return [
             (claim, corpus)
-            for claim in self.answers[vendor][question].rests_on
+            for claim in claims
             for corpus in self.claims[claim].corpus
             if self.corpora[corpus].vendor == vendor
         ]

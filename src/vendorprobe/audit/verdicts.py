@@ -1,6 +1,9 @@
 """What kind of thing a verdict is: a finding, an absence, or an admission that it can't be known."""
 
+import re
 from typing import Literal
+
+from vendorprobe.audit.fields import Table, Text
 
 VerdictKind = Literal["finding", "absence", "unknown"]
 
@@ -12,5 +15,14 @@ _BUILT_IN: dict[str, VerdictKind] = {
 }
 
 
+class Verdict(Table):
+    """One of the answers that a question allows."""
+
+    means: Text
+    kind: VerdictKind = "finding"
+    # What reports call it, if not by its key.
+    label: Text | None = None
+
+
 def built_in_kind(verdict: str) -> VerdictKind:
-    return _BUILT_IN.get(verdict.lower(), "finding")
+    return _BUILT_IN.get(re.sub(r"[-_]", " ", verdict.lower()), "finding")

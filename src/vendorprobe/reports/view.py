@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple, get_args
 
-from vendorprobe.audit.model import Answer, Claim, Corpus, Question, Source
+from vendorprobe.audit.answers import Answer, Question
+from vendorprobe.audit.model import Claim, Corpus, Source
 from vendorprobe.audit.verdicts import CLOSED, built_in_kind
 from vendorprobe.corpora.registry import KINDS
 from vendorprobe.probes.registry import PROBES
@@ -105,7 +106,7 @@ class Cell:
     def verdict(self) -> str:
         """An answer that no row bears out is not shown as a finding."""
         if self.standing.status != "unverified":
-            return self.answer.verdict
+            return self.answer.headline.verdict
         if self.rows and all(row.is_closed for row in self.rows):
             return CLOSED
         return self._without_verdict or "not checked"
@@ -128,7 +129,7 @@ class Cell:
 
     @property
     def conditions(self) -> str:
-        return "" if self.standing.status == "unverified" else self.answer.conditions or ""
+        return "" if self.standing.status == "unverified" else self.answer.headline.conditions or ""
 
     @property
     def strength(self) -> str:

@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from vendorprobe.errors import AuditError
+
 CLAIMS = {
     "quoted": 'probe = "quote"\ntext = "memory"',
     "code": 'probe = "quote"\ntext = "memory"\nevidence = "source"',
@@ -36,3 +38,99 @@ def test_status_and_grade_come_from_this_vendors_rows(project, rests_on, only, s
     """
     (answer,) = project.run(audit + claims, only=only).answers
     assert (answer.status, answer.grade) == standing
+
+
+DEFINED = """
+    vendors.v.name = "V"
+    corpora.ours = { kind = "folder", path = "docs", vendor = "v" }
+    corpora.theirs = { kind = "folder", path = "missing" }
+    questions.q.asks = "?"
+    questions.q.verdicts.yes = { means = "It does." }
+    questions.q.verdicts.mixed = { means = "It depends." }
+    questions.q.verdicts.unseen = { means = "Nothing was found.", kind = "absence" }
+    questions.q.verdicts.sealed = { means = "It can't be read.", kind = "unknown" }
+"""
+MORE_CLAIMS = {
+    "declared": f'{CLAIMS["absent"]}\nevidence = "source"',
+    "no-call": 'probe = "structure"\nlanguage = "python"\npattern = "save()"\nexpect = 0\ncontrol = "memory"',
+    "few": 'probe = "count"\nterms = ["hebbian"]\nexpect = { at_most = 3 }\ncontrol = "memory"',
+    "doubted": 'probe = "quote"\ntext = "memory"\npaths = "nowhere"',
+}
+
+
+def answered(project, answer):
+    project.write({"docs/a.py": "memory()"})
+    keys = CLAIMS | MORE_CLAIMS
+    claims = "".join(f'[claims.{n}]\nsays = "So."\ncorpus = ["ours", "theirs"]\n{each}\n' for n, each in keys.items())
+    (standing,) = project.run(f"{DEFINED}\n[answers.v.q]\n{answer}\n{claims}").answers
+    return standing
+
+
+@pytest.mark.parametrize(
+    ("verdict", "rests_on", "standing"),
+    [
+        ("yes", ["quoted", "no-call"], ("supported", "documented")),
+        ("yes", ["no-call"], ("supported", "silent")),
+        ("yes", ["doubted", "no-call"], ("partial", None)),
+        ("unseen", ["absent", "code"], ("supported", "silent")),
+        ("unseen", ["absent", "no-call"], ("supported", "source")),
+        ("unseen", ["declared"], ("supported", "silent")),
+        ("unseen", ["few"], ("supported", "silent")),
+        ("unseen", ["code"], ("supported", None)),
+        ("sealed", ["code", "absent"], ("supported", None)),
+    ],
+)
+def test_a_defined_verdict_is_graded_only_by_the_rows_that_show_it(project, verdict, rests_on, standing):
+    answer = answered(project, f'verdict = "{verdict}"\nrests_on = {json.dumps(rests_on)}')
+    assert (answer.status, answer.grade) == standing
+
+
+PARTS = """parts = [
+    { of = "Hosted", verdict = "yes", rests_on = ["quoted"], context = ["code", "wrong"] },
+    { of = "Library", verdict = "unseen", rests_on = ["no-call", "unsure"] },
+]"""
+
+
+def test_each_part_stands_on_its_own_rows_and_context_counts_for_nothing(project):
+    answered(project, PARTS)
+    (stored,) = json.loads((project.last_run / "run.json").read_text())["answers"]
+    assert (stored["status"], stored["grade"]) == ("supported", "documented")
+    assert stored["parts"] == [
+        {"of": "Hosted", "verdict": "yes", "status": "supported", "grade": "documented"},
+        {"of": "Library", "verdict": "unseen", "status": "partial", "grade": "source"},
+    ]
+    assert project.cli("verify", project.last_run).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("own", "standing"),
+    [
+        ('verdict = "unseen"', ("partial", "source")),
+        ('verdict = "mixed"', ("partial", "documented")),
+        ('verdict = "yes"\nrests_on = "code"', ("supported", "source")),
+    ],
+)
+def test_a_verdict_beside_parts_is_the_headline(project, own, standing):
+    answer = answered(project, f"{own}\n{PARTS}")
+    assert (answer.status, answer.grade) == standing
+
+
+@pytest.mark.parametrize(
+    ("answer", "complaint"),
+    [
+        ('verdict = "unsen"\nrests_on = "absent"', "no verdict `unsen`. Did you mean `unseen`"),
+        (PARTS.replace('"yes"', '"yess"'), "no verdict `yess`. Did you mean `yes`"),
+        (PARTS.replace('"Library"', '"Hosted"'), "two parts are of `Hosted`"),
+        (PARTS.replace('"wrong"', '"quoted"'), "`quoted` is in both `rests_on` and `context`"),
+        (PARTS.replace('"wrong"', '"wrung"'), "unknown claim `wrung`"),
+        (PARTS.replace("context", "contxt"), "Did you mean `context`"),
+        (f'rests_on = "code"\n{PARTS}', "`rests_on` belongs to a `verdict`"),
+        ('rests_on = "code"', "`verdict` is missing"),
+        ('verdict = "yes"', "`rests_on` is missing"),
+        ("parts = []", "`verdict` is missing"),
+    ],
+)
+def test_a_malformed_answer_is_refused_with_its_fix(project, answer, complaint):
+    with pytest.raises(AuditError) as raised:
+        answered(project, answer)
+    assert complaint in str(raised.value)

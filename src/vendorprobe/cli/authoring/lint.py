@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import cast
 
+from vendorprobe.audit.answers import Part, Question
 from vendorprobe.audit.model import Audit
 from vendorprobe.corpora.registry import KINDS
 from vendorprobe.errors import Problem
@@ -50,8 +51,17 @@ def _unanswered(audit: Audit) -> Iterator[Remark]:
             if name not in answers and vendor in (question.vendors or audit.vendors):
                 yield f"vendors.{vendor}", f"no answer to `{name}`. Add [answers.{vendor}.{name}]."
         for name, answer in answers.items():
-            # An experiment with no `expect` can still say "no such operation".
-            if all(
-                audit.claims[c].expect is None and not PROBES[audit.claims[c].probe].runs_code for c in answer.rests_on
-            ):
-                yield f"answers.{vendor}.{name}", "no claim that it rests on has an `expect`, so it stays unverified."
+            for part in answer.parts or (answer.headline,):
+                if cause := _on_part(audit, audit.questions[name], part):
+                    yield f"answers.{vendor}.{name}", f"in `{part.of}`, {cause}" if part.of else cause
+
+
+def _on_part(audit: Audit, question: Question, part: Part) -> str | None:
+    claims = [audit.claims[name] for name in part.rests_on]
+    # An experiment with no `expect` can still say "no such operation".
+    if all(claim.expect is None and not PROBES[claim.probe].runs_code for claim in claims):
+        return "no claim that it rests on has an `expect`, so it stays unverified."
+    is_absence = part.verdict in question.verdicts and question.kind_of(part.verdict) == "absence"
+    if is_absence and not any(claim.expect and claim.expect.is_absence for claim in claims):
+        return f"`{part.verdict}` is an absence, but no claim that it rests on expects one, so it gets no grade."
+    return None

@@ -30,7 +30,7 @@ def _cell(run: RunView, name: str, cell: Cell) -> dict[str, object]:
         "conditions": cell.conditions,
         "status": cell.standing.status,
         "grade": cell.standing.grade,
-        "rests_on": cell.answer.rests_on,
+        "rests_on": cell.answer.claims,
         "date": run.date,
     }
 
