@@ -9,9 +9,11 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from vendorprobe.audit import messages
+from vendorprobe.audit.answer_problems import answer_problems
+from vendorprobe.audit.answers import Answer, Question
 from vendorprobe.audit.fields import ID, Defined, TermList
 from vendorprobe.audit.files import ID_DEPTH, Written
-from vendorprobe.audit.model import FORMAT, Answer, Audit, Claim, Control, Corpus, Heading, Question, Source, Vendor
+from vendorprobe.audit.model import FORMAT, Audit, Claim, Control, Corpus, Heading, Source, Vendor
 from vendorprobe.audit.places import Key
 from vendorprobe.errors import AuditError, suggest
 
@@ -131,16 +133,8 @@ def _check_pairings(audit: Audit, written: Written) -> None:
     for name, corpus in audit.rows():
         if corpus in audit.corpora and (cause := audit.claims[name].misfit(audit.corpora[corpus])):
             written.complain(("claims", name, "corpus"), f"claims.{name}: on `{corpus}`, {cause}")
-    for vendor, answers in audit.answers.items():
-        for question, answer in answers.items():
-            for name in audit.claims.keys() & answer.rests_on:
-                corpora = [audit.corpora.get(corpus) for corpus in audit.claims[name].corpus]
-                if vendor in audit.vendors and all(corpus and corpus.vendor != vendor for corpus in corpora):
-                    written.complain(
-                        ("answers", vendor, question, "rests_on"),
-                        f"answers.{vendor}.{question}: claim `{name}` has no row for this vendor. "
-                        f'Check it on a corpus with vendor = "{vendor}".',
-                    )
+    for key, cause in answer_problems(audit):
+        written.complain(key, cause)
 
 
 def _places(written: Written) -> dict[str, str]:

@@ -48,10 +48,20 @@ class Result(Recorded):
         return any(control.kind in ("present", "own") and control.passed for control in self.controls)
 
 
+class PartStanding(Recorded):
+    """How far its own rows bear one part of an answer out."""
+
+    of: str
+    verdict: str
+    status: AnswerStatus
+    grade: Grade | None
+
+
 class Standing(Recorded):
-    """How far the rows bear an answer out."""
+    """How far the rows bear an answer's headline out."""
 
     vendor: str
     question: str
     status: AnswerStatus
     grade: Grade | None
+    parts: tuple[PartStanding, ...] = ()
