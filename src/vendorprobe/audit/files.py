@@ -17,6 +17,7 @@ ID_DEPTH = {
     "sources": 1,
     "vendors": 1,
     "terms": 1,
+    "effects": 1,
     "questions": 1,
     "corpora": 1,
     "controls": 1,

@@ -11,6 +11,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from vendorprobe.audit import messages
 from vendorprobe.audit.answer_problems import answer_problems
 from vendorprobe.audit.answers import Answer, Question
+from vendorprobe.audit.effects import Effect
 from vendorprobe.audit.fields import ID, Defined, TermList
 from vendorprobe.audit.files import ID_DEPTH, Written
 from vendorprobe.audit.model import FORMAT, Audit, Claim, Control, Corpus, Heading, Source, Vendor
@@ -37,6 +38,7 @@ def validate(written: Written, kinds: Kinds) -> Audit:
         sources=tables.each("sources", Source),
         vendors=tables.each("vendors", Vendor),
         terms=tables.terms(),
+        effects=tables.each("effects", Effect),
         questions=tables.each("questions", Question),
         corpora=tables.each_kind("corpora", "kind", kinds.corpora),
         controls=tables.each("controls", Control),

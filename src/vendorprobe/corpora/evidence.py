@@ -25,6 +25,28 @@ class Excerpt(Recorded):
     after: str = ""
 
 
+class Step(Recorded):
+    """One function of a chain: how it was entered, and the line at which the chain leaves it."""
+
+    path: str
+    line: int
+    function: str
+    link: Literal["call", "dispatch", "handoff", "guess"]
+    # The conditions that the line is under, outermost first. Third-party text.
+    guards: tuple[str, ...] = ()
+    url: str | None = None
+
+
+class Sink(Recorded):
+    """What the statement at the end of a chain does. Its names are third-party text."""
+
+    store: str
+    action: str
+    # The table, label, key or collection.
+    target: str = ""
+    fields: tuple[str, ...] = ()
+
+
 class Hit(Recorded):
     """A place where something was found."""
 
@@ -39,6 +61,9 @@ class Hit(Recorded):
     # Why the hit was set aside, or how a near miss differs. Our words or the author's, never the vendor's.
     note: str | None = None
     excerpt: Excerpt | None = None
+    # From an entry to this statement.
+    chain: tuple[Step, ...] = ()
+    sink: Sink | None = None
 
 
 class ControlResult(Recorded):

@@ -23,7 +23,7 @@ from vendorprobe.runs.record.result import Result
 from vendorprobe.runs.replay import pins_of
 from vendorprobe.runs.selection import select
 
-_PLACE = {"path", "line", "url", "term", "page", "commit", "date", "excerpt"}
+_PLACE = {"path", "line", "url", "term", "page", "commit", "date", "excerpt", "chain", "sink"}
 # What every build must agree on. The rest is wording, or was added later, and binds only the build that wrote it.
 _FINDINGS: dict[str, Any] = {
     **dict.fromkeys(("outcome", "reason", "value", "exact", "by_term", "evidence", "absence", "in_index"), True),
