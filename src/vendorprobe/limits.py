@@ -22,6 +22,7 @@ SITE_LISTINGS = 1_000
 SITE_ADDRESSES = 200_000
 # A syntax tree takes about fifty times its source in memory.
 PARSED_BYTES = 4 * MIB
+TIMELINE_RELEASES = 250
 EXPERIMENT_SECONDS = 600
 # Every pair of vendors has a page.
 COMPARED_VENDORS = 200

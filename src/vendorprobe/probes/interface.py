@@ -8,12 +8,14 @@ from pydantic import ConfigDict, model_validator
 
 from vendorprobe.audit.expect import Shape
 from vendorprobe.audit.model import Claim, Corpus
+from vendorprobe.audit.timeline import Timeline
 from vendorprobe.probes.controls.present import Own
 from vendorprobe.probes.inquiry import Inquiry, OpenCorpus
 from vendorprobe.probes.measurement import Finding, Grade, Measurement
 
 # A probe at work. At each `yield` the corpus is read once, for whatever all its claims have asked.
 Steps = Generator[None, None, Finding]
+Measuring = Generator[None, None, Measurement]
 
 
 class Probe(Claim):
@@ -38,6 +40,8 @@ class Probe(Claim):
     # What to try when a control fails.
     control_advice: ClassVar[str] = ""
 
+    timeline: Timeline | None = None
+
     @abstractmethod
     def measure(self, inquiry: Any) -> Steps:
         """Asks its questions, yields, and returns what it found. Raises `Unavailable` for what can't be read."""
@@ -47,7 +51,7 @@ class Probe(Claim):
         return Inquiry(self, corpus)
 
     @final
-    def check(self, corpus: OpenCorpus) -> Generator[None, None, Measurement]:
+    def check(self, corpus: OpenCorpus) -> Measuring:
         """The only way from a finding to the judge."""
         inquiry = self.inquire(corpus)
         inquiry.ask_controls()
@@ -71,6 +75,15 @@ class Probe(Claim):
         """Whether it reads a file that is found from there."""
         return False
 
+    def whereabouts(self, corpus: OpenCorpus) -> Generator[None, None, list[dict[str, Any]]]:
+        """After a miss: the keys that may follow its subject to a new place, likeliest first. `paths` is seen to."""
+        yield
+        return []
+
+    def landmarks(self) -> list[str]:
+        """Words that the files which it is about are sure to have, for finding them again after a move."""
+        return []
+
     def remarks(self) -> Iterator[str]:
         """For `lint`: what is valid in its keys, but probably not meant."""
         return iter(())
@@ -78,10 +91,16 @@ class Probe(Claim):
     def misfit(self, corpus: Corpus) -> str | None:
         if self.needs not in corpus.offers:
             return f"a `{self.probe}` probe can't read a `{corpus.kind}` corpus. Change one of them."
+        if self.timeline and "releases" not in corpus.offers:
+            return f"`timeline` needs releases, and a `{corpus.kind}` corpus has none. Use a package or a repository."
         return None
 
     @model_validator(mode="after")
     def _expect_fits(self) -> Self:
         if self.expect and (cause := self.expect.misfit(self.shape(), per_term=self.counts_terms)):
             raise ValueError(f"`expect` doesn't fit this probe: {cause}")
+        if self.timeline and (self.needs != "documents" or self.runs_code):
+            raise ValueError("`timeline` stands only on a claim that reads documents.")
+        if self.timeline and self.timeline.holds_since and self.expect is None:
+            raise ValueError("`holds_since` needs an `expect`, which says what it is that holds.")
         return self

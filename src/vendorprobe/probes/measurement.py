@@ -57,6 +57,8 @@ class Measurement(Finding):
     # What to try when a control fails on this kind of surface.
     control_advice: str = ""
     skipped: bool = False
+    # The claim as TOML, corrected for a move.
+    corrected: str | None = None
 
     @classmethod
     def failed(cls, error: Unavailable) -> Self:

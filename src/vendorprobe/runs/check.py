@@ -1,25 +1,23 @@
-"""Checks rows: each corpus is opened and read once for all its claims, and corpora run side by side."""
+"""Checks the claims on one corpus, which is opened and read once for all of them."""
 
 import logging
-from collections import defaultdict
-from collections.abc import Generator, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import cast
 
-from vendorprobe.audit.model import RowKey
-from vendorprobe.corpora.access import Access, Pin, Visit
+from vendorprobe.corpora.access import Visit
 from vendorprobe.corpora.evidence import Gap
 from vendorprobe.corpora.interface import CorpusKind
 from vendorprobe.corpora.registry import KINDS
 from vendorprobe.errors import Altered, Cancelled, DamagedCopy, Unavailable
 from vendorprobe.probes.inquiry import OpenCorpus
-from vendorprobe.probes.interface import Probe
+from vendorprobe.probes.interface import Measuring, Probe
 from vendorprobe.probes.measurement import Measurement
 from vendorprobe.probes.registry import PROBES
 from vendorprobe.probes.scan.coverage import account
 from vendorprobe.runs.judge.rows import judge
+from vendorprobe.runs.moves import check_and_follow
 from vendorprobe.runs.record.model import CorpusRecord
 from vendorprobe.runs.record.result import Result
 
@@ -28,8 +26,6 @@ MATCHER_VERSION = "1"
 SKIPPED = replace(
     Measurement.failed(Unavailable("error", "It runs the vendor's code. Pass --experiments.")), skipped=True
 )
-# Most of a corpus's time is spent waiting for git, a registry or a host.
-_WORKERS = 8
 
 
 @dataclass(frozen=True)
@@ -42,30 +38,7 @@ class Checked:
     versions: dict[str, str] = field(default_factory=dict)
 
 
-def check_rows(access: Access, rows: Sequence[RowKey], pins: Mapping[str, Pin]) -> dict[str, Checked]:
-    """By corpus, in the audit's order."""
-    claims = defaultdict(list)
-    for claim, corpus in rows:
-        claims[corpus].append(claim)
-    kinds, checked = cast(dict[str, CorpusKind], access.audit.corpora), {}
-    pool = ThreadPoolExecutor(_WORKERS)
-    try:
-        futures = {
-            pool.submit(check_corpus, kinds[name], access.visit(name, pins.get(name)), claims[name]): name
-            for name in claims
-        }
-        for future in as_completed(futures):
-            checked[futures[future]] = future.result()
-            access.progress.say(f"[{len(checked)}/{len(futures)}] {futures[future]}")
-    except BaseException:
-        access.progress.cancelled.set()
-        raise
-    finally:
-        pool.shutdown(cancel_futures=True)
-    return {name: checked[name] for name in kinds if name in checked}
-
-
-def check_corpus(kind: CorpusKind, visit: Visit, claims: Sequence[str]) -> Checked:
+def check_corpus(kind: CorpusKind, visit: Visit, claims: Sequence[str], *, follow_moves: bool = True) -> Checked:
     """`kind` need not be the audit's own: it may be the same corpus at another release."""
     probes = {name: cast(Probe, visit.audit.claims[name]) for name in claims}
     may_run = visit.settings.experiments or visit.replay
@@ -74,7 +47,7 @@ def check_corpus(kind: CorpusKind, visit: Visit, claims: Sequence[str]) -> Check
     measurements: dict[str, Measurement] = {}
     try:
         if due:
-            corpus, record, measurements = _read(kind, visit, due)
+            corpus, record, measurements = _read(kind, visit, due, follow_moves)
             versions.update(corpus.reader.extractors)
     except Unavailable as error:
         record, measurements = unopened(kind, error), dict.fromkeys(due, Measurement.failed(error))
@@ -90,19 +63,23 @@ def unopened(kind: CorpusKind, error: Unavailable | None = None) -> CorpusRecord
 
 
 def _read(
-    kind: CorpusKind, visit: Visit, claims: Mapping[str, Probe]
+    kind: CorpusKind, visit: Visit, claims: Mapping[str, Probe], follow_moves: bool
 ) -> tuple[OpenCorpus, CorpusRecord, dict[str, Measurement]]:
     for _ in range(2):
-        with suppress(DamagedCopy), _contained():
+        with suppress(DamagedCopy), contained():
             corpus = OpenCorpus(kind, visit)
-            measurements = _measure(corpus, claims)
+            working = {
+                name: check_and_follow(name, claim, corpus) if follow_moves else claim.check(corpus)
+                for name, claim in claims.items()
+            }
+            measurements = _measure(corpus, working)
             return corpus, _describe(corpus), measurements
     raise Unavailable("error", "A copy that was just fetched is damaged again. Check the disk that holds the cache.")
 
 
-def _measure(corpus: OpenCorpus, claims: Mapping[str, Probe]) -> dict[str, Measurement]:
+def _measure(corpus: OpenCorpus, working: Mapping[str, Measuring]) -> dict[str, Measurement]:
     """Every claim takes one step, then the corpus is read for all that they asked, until all are done."""
-    working, done = {name: claim.check(corpus) for name, claim in claims.items()}, {}
+    done = {}
     while working:
         for name, steps in working.items():
             try:
@@ -118,8 +95,8 @@ def _measure(corpus: OpenCorpus, claims: Mapping[str, Probe]) -> dict[str, Measu
     return done
 
 
-def _advance(steps: Generator[None, None, Measurement]) -> Measurement | None:
-    with _contained():
+def _advance(steps: Measuring) -> Measurement | None:
+    with contained():
         try:
             next(steps)
         except StopIteration as end:
@@ -128,7 +105,7 @@ def _advance(steps: Generator[None, None, Measurement]) -> Measurement | None:
 
 
 @contextmanager
-def _contained() -> Iterator[None]:
+def contained() -> Iterator[None]:
     """Keeps whatever goes wrong to the rows that it happened in. Our own fault is a `crash`, never an outage."""
     try:
         yield

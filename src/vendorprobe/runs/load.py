@@ -7,6 +7,7 @@ from vendorprobe import shipped
 from vendorprobe.audit.files import Written, read_files
 from vendorprobe.audit.load import Kinds, validate
 from vendorprobe.audit.model import Audit
+from vendorprobe.audit.shorthand import expand
 from vendorprobe.corpora.registry import KINDS
 from vendorprobe.probes.registry import PROBES
 
@@ -21,7 +22,8 @@ def load_audit(path: str | os.PathLike[str] | None = None) -> Audit:
     if path is None:
         path = Path("audit.toml") if Path("audit.toml").exists() else shipped.AUDIT
     file = Path(path) / "audit.toml" if Path(path).is_dir() else Path(path)
-    return validate(read_files(file), REGISTERED)
+    expand(written := read_files(file))
+    return validate(written, REGISTERED)
 
 
 def revive(audit: Audit, file: Path) -> Audit:

@@ -10,10 +10,11 @@ from vendorprobe.audit.model import Audit
 from vendorprobe.corpora.access import Access
 from vendorprobe.corpora.interface import CorpusKind
 from vendorprobe.probes.interface import Probe
-from vendorprobe.runs.check import MATCHER_VERSION, check_rows, unopened
+from vendorprobe.runs.check import MATCHER_VERSION, unopened
 from vendorprobe.runs.judge.answers import standings
 from vendorprobe.runs.record import store
 from vendorprobe.runs.record.model import FORMAT, Options, Record, without_excerpts
+from vendorprobe.runs.rows import check_rows
 from vendorprobe.runs.selection import select
 
 
@@ -21,7 +22,7 @@ def make_record(access: Access, options: Options, out: Path) -> Record:
     """Checks the rows that `options` select. `out` is where the run's folder will go."""
     audit, started = access.audit, datetime.datetime.now(datetime.UTC)
     rows = select(audit, options)
-    checked = check_rows(access, rows, {})
+    checked = check_rows(access, rows)
     by_row = {result.key: result for each in checked.values() for result in each.results}
     results = tuple(by_row[row] if options.excerpts else without_excerpts(by_row[row]) for row in rows)
     versions = {name: version for each in checked.values() for name, version in each.versions.items()}

@@ -13,21 +13,21 @@ from vendorprobe.corpora.registry import KINDS
 from vendorprobe.errors import Altered, Unavailable
 from vendorprobe.probes.interface import Probe
 from vendorprobe.probes.measurement import Measurement
-from vendorprobe.runs.check import SKIPPED, Checked, check_rows, unopened
+from vendorprobe.runs.check import SKIPPED, Checked, unopened
 from vendorprobe.runs.drift.changes import upgrades
 from vendorprobe.runs.judge.answers import standings
 from vendorprobe.runs.judge.rows import judge
 from vendorprobe.runs.record import store
 from vendorprobe.runs.record.model import CorpusRecord, Record, without_excerpts
 from vendorprobe.runs.record.result import Result
-from vendorprobe.runs.replay import pins_of
+from vendorprobe.runs.rows import check_rows
 from vendorprobe.runs.selection import select
 
 _PLACE = {"path", "line", "url", "term", "page", "commit", "date", "excerpt", "chain", "sink"}
 # What every build must agree on. The rest is wording, or was added later, and binds only the build that wrote it.
 _FINDINGS: dict[str, Any] = {
     **dict.fromkeys(("outcome", "reason", "value", "exact", "by_term", "evidence", "absence", "in_index"), True),
-    **dict.fromkeys(("pin", "date", "version", "unread", "installed", "coverage", "changes"), True),
+    **dict.fromkeys(("pin", "date", "version", "unread", "installed", "coverage", "changes", "timeline"), True),
     "hits": {"__all__": _PLACE},
     "set_aside": {"__all__": _PLACE},
     "nearest": _PLACE,
@@ -56,11 +56,10 @@ def verify(run: Path, record: Record, access: Access, report: Callable[[Record],
     file = run / store.REPORT
     if found.wording_compared and file.exists() and file.read_text("utf-8-sig", "replace") != report(record):
         found.differences.append(f"{store.REPORT} is not the report of this record.")
-    pins = pins_of(record)
-    due = [result.key for result in record.results if result.corpus in pins and result.outcome != "skipped"]
+    due = [result.key for result in record.results if record.corpora[result.corpus].pin and result.outcome != "skipped"]
     found.unread = len(record.results) - len(due)
     try:
-        for name, checked in check_rows(access, due, pins).items():
+        for name, checked in check_rows(access, due, record).items():
             verifier.compare(name, checked)
     except Altered as error:
         found.differences.append(str(error))
@@ -143,6 +142,9 @@ class _Verifier:
         has_read_nothing = again.outcome == "inconclusive" and again.value is None and again.reason != "empty-scope"
         if has_read_nothing and (stored.reason, stored.value) != (again.reason, None):
             return again.advice
+        for release, read in now.earlier.items():
+            if read.pin is None and release in was.earlier and was.earlier[release].pin:
+                return f"At release {release}: {read.advice}"
         if any(gap.cause == MISSING.cause for gap in set(now.unread) - set(was.unread)):
             return "This copy lacks files that the run read."
         holes = {r.coverage and (r.coverage.unread, r.coverage.unread_media) for r in (stored, again)}

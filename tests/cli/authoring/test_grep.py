@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.project import FOLDER
-from vendorprobe.cli.authoring.snippets import toml_value
+from vendorprobe.audit.snippets import toml_value
 from vendorprobe.cli.authoring.targets import parse_target
 from vendorprobe.reports.escaping import for_terminal
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from vendorprobe.audit.model import Audit
+from vendorprobe.audit.snippets import fresh_id, toml_tables
 from vendorprobe.cli.authoring.cite import Citation, Citations, CitationStatus
-from vendorprobe.cli.authoring.snippets import fresh_id, toml_tables
 from vendorprobe.reports import wording
 from vendorprobe.reports.changes import marked_difference
 from vendorprobe.reports.terminal.summary import text

@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from vendorprobe.audit.model import Audit
+from vendorprobe.audit.snippets import Tables, fresh_id
 from vendorprobe.cli.authoring.scratch import scratch_access, scratch_audit
-from vendorprobe.cli.authoring.snippets import Tables, fresh_id
 from vendorprobe.cli.authoring.targets import Target
 from vendorprobe.corpora.access import Settings
 from vendorprobe.corpora.registry import KINDS
 from vendorprobe.errors import VendorprobeError
-from vendorprobe.runs.check import check_rows
 from vendorprobe.runs.record.model import CorpusRecord
 from vendorprobe.runs.record.result import Result
+from vendorprobe.runs.rows import check_rows
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Grep:
         claim = {"says": "Searched.", "probe": "count", "corpus": list(self.tables["corpora"]), **self.keys}
         audit = scratch_audit({**self.tables, "claims": {"grep": claim}}, self.folder)
         with scratch_access(audit, settings, say) as access:
-            checked = check_rows(access, list(audit.rows()), {})
+            checked = check_rows(access, list(audit.rows()))
         return [(each.results[0], each.corpus) for each in checked.values()]
 
     def as_claims(self, results: Sequence[Result]) -> Tables:

@@ -8,8 +8,8 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from vendorprobe import shipped
+from vendorprobe.audit.snippets import fresh_id, toml_value
 from vendorprobe.cli.authoring.scratch import scratch_audit
-from vendorprobe.cli.authoring.snippets import fresh_id, toml_value
 from vendorprobe.cli.authoring.targets import Target, parse_target
 from vendorprobe.errors import VendorprobeError
 from vendorprobe.saving import save

@@ -5,9 +5,9 @@ from typing import Annotated
 import typer
 
 from vendorprobe import limits
+from vendorprobe.audit.snippets import toml_tables
 from vendorprobe.cli import output
 from vendorprobe.cli.authoring.grep import on_audit, on_targets
-from vendorprobe.cli.authoring.snippets import toml_tables
 from vendorprobe.cli.authoring.targets import parse_target
 from vendorprobe.cli.options import AuditOption, Json, Mirrors, OnlyCorpora, Timeout
 from vendorprobe.corpora.access import Settings, find_mirrors

@@ -45,6 +45,7 @@ def judge(name: str, corpus: str, claim: Probe, measurement: Measurement) -> Res
         coverage=measurement.coverage,
         notes=measurement.notes,
         command=measurement.command,
+        corrected=measurement.corrected,
     )
 
 

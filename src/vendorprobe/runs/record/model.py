@@ -6,6 +6,7 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from vendorprobe.audit.model import Audit
+from vendorprobe.corpora.access import Pin
 from vendorprobe.corpora.evidence import Coverage, Gap, Hit, Recorded
 from vendorprobe.errors import Reason
 from vendorprobe.runs.record.result import Result, Standing
@@ -45,6 +46,14 @@ class CorpusRecord(Recorded):
     command: str | None = None
     # The resolved versions in an experiment's environment.
     installed: dict[str, str] = Field(default_factory=dict)
+    # For timelines: all that there were, oldest first, and what was read of some.
+    releases: tuple[str, ...] = ()
+    earlier: "dict[str, CorpusRecord]" = Field(default_factory=dict)
+
+    def as_pin(self, versions: dict[str, str]) -> Pin | None:
+        """`versions` are those of its run."""
+        unread = {gap.path: gap.cause for gap in self.unread}
+        return Pin(self.pin, unread, self.date, versions) if self.pin else None
 
 
 class Record(Recorded):

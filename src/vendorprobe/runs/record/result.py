@@ -12,6 +12,17 @@ Outcome = Literal["holds", "fails", "inconclusive", "measured", "skipped"]
 AnswerStatus = Literal["contested", "supported", "partial", "unverified"]
 
 
+class Span(Recorded):
+    """Releases in a row with one outcome. Its ends were read; in a bisection, those between them may not have been."""
+
+    first: str
+    last: str
+    outcome: Outcome
+    # Why its releases could not be checked, or the value that they share in a claim that only measures.
+    reason: Reason | None = None
+    value: Value | None = None
+
+
 class Result(Recorded):
     """One claim on one corpus."""
 
@@ -37,10 +48,22 @@ class Result(Recorded):
     coverage: Coverage | None = None
     notes: tuple[str, ...] = ()
     command: str | None = None
+    # Oldest first. Releases between two spans were not read.
+    timeline: tuple[Span, ...] = ()
+    releases_read: tuple[str, ...] = ()
+    # The claim as TOML, corrected for a file or a function that has moved.
+    corrected: str | None = None
 
     @property
     def key(self) -> RowKey:
         return self.claim, self.corpus
+
+    @property
+    def since(self) -> str | None:
+        """The release since which the claim has held, where the one before is known not to."""
+        if len(self.timeline) < 2 or [span.outcome for span in self.timeline[-2:]] != ["fails", "holds"]:
+            return None
+        return self.timeline[-1].first
 
     @property
     def is_vouched(self) -> bool:
