@@ -15,6 +15,7 @@ from pydantic import ConfigDict, Field, SerializeAsAny, model_validator
 
 from vendorprobe import limits
 from vendorprobe.audit.answers import Answer, Question
+from vendorprobe.audit.effects import Effect
 from vendorprobe.audit.expect import Expectation, Plain, Value
 from vendorprobe.audit.fields import (
     CorpusIds,
@@ -141,6 +142,7 @@ class Audit(Heading):
     sources: dict[str, Source] = Field(default_factory=dict)
     vendors: dict[str, Vendor] = Field(default_factory=dict)
     terms: dict[str, TermList] = Field(default_factory=dict)
+    effects: dict[str, Effect] = Field(default_factory=dict)
     questions: dict[str, Question] = Field(default_factory=dict)
     corpora: dict[str, SerializeAsAny[Corpus]] = Field(default_factory=dict)
     controls: dict[str, Control] = Field(default_factory=dict)
