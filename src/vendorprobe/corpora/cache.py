@@ -1,11 +1,13 @@
 """The cache's folder and its parts. Deleting any of them never changes a result."""
 
 import contextlib
+import hashlib
 import os
 import shutil
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from vendorprobe import shipped
 from vendorprobe.errors import VendorprobeError
 from vendorprobe.saving import save
 
@@ -24,6 +26,24 @@ def store(file: Path, content: bytes) -> None:
     """A cache that can't be written only costs time, so that is no error."""
     with contextlib.suppress(OSError):
         save(file, content)
+
+
+def keep(file: Path, key: str, content: bytes) -> None:
+    """For `recall`."""
+    store(file, _seal(key, content) + b"\n" + content)
+
+
+def recall(file: Path, key: str) -> bytes | None:
+    """What this build kept under that key, unless it has been damaged since."""
+    with contextlib.suppress(OSError):
+        seal, _, content = file.read_bytes().partition(b"\n")
+        if seal == _seal(key, content):
+            return content
+    return None
+
+
+def _seal(key: str, content: bytes) -> bytes:
+    return hashlib.sha256(f"{shipped.build()} {key}\n".encode(errors="replace") + content).hexdigest().encode()
 
 
 @contextlib.contextmanager

@@ -2,7 +2,6 @@
 
 import bz2
 import gzip
-import hashlib
 import io
 import lzma
 import re
@@ -16,17 +15,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, cast
 
+from pydantic import TypeAdapter
+
 from vendorprobe import limits
-from vendorprobe.corpora.access import Pin, Visit
+from vendorprobe.corpora import cache
 from vendorprobe.corpora.interface import Documents, Entry, Unread, View
 from vendorprobe.errors import Unavailable
-from vendorprobe.saving import scratch
 
 # An entry, and how to get its bytes while the archive is at that member.
 Member = tuple[Entry, Callable[[], bytes]]
 Members = Callable[[Path], Iterator[Member]]
 
 _STEP = limits.MIB
+_ENTRIES = TypeAdapter(list[Entry])
 _DECOMPRESSORS: dict[bytes, Callable[[Path], io.BufferedIOBase]] = {b"BZ": bz2.BZ2File, b"\xfd7": lzma.LZMAFile}
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile, lzma.LZMAError, zlib.error, EOFError, RuntimeError)
 
@@ -106,6 +107,10 @@ class PackageReader(Documents):
     def requirements(self) -> dict[str, str]:
         """The dependencies that it declares, optional ones too, each with its range of versions ("" for any)."""
 
+    def folder_as_dependency(self) -> str:
+        """Where it is installed beside a package that needs it, with a final slash."""
+        return ""
+
     def entries(self) -> Sequence[Entry]:
         return self._entries
 
@@ -118,6 +123,14 @@ class PackageReader(Documents):
 
     @cached_property
     def _entries(self) -> list[Entry]:
+        """A tarball can only be listed by unpacking all of it, so the list is kept beside it."""
+        listing = self.file.with_suffix(".listing")
+        if kept := cache.recall(listing, self._members.__name__):
+            return _ENTRIES.validate_json(kept)
+        cache.keep(listing, self._members.__name__, _ENTRIES.dump_json(entries := self._list()))
+        return entries
+
+    def _list(self) -> list[Entry]:
         found: dict[str, Entry] = {}
         size = 0
         with _undamaged():
@@ -137,34 +150,3 @@ class PackageReader(Documents):
                     yield wanted.pop(member.path), content()
                 if not wanted:
                     return
-
-
-def pinned_version(pin: Pin) -> str:
-    return pin.pin.split()[0]
-
-
-def pinned_digest(visit: Visit) -> str | None:
-    return visit.pin.pin.rpartition("sha256:")[2] if visit.pin else None
-
-
-def fetch_package(visit: Visit, download: Callable[[Path], None]) -> Path:
-    """The package's file in the cache, named by its SHA-256. `download` puts one file into the folder it is given.
-
-    Only a pin is answered from the cache: the same name and version may be another file on another registry.
-    """
-    store = visit.settings.cache / "packages"
-    wanted = pinned_digest(visit)
-    if wanted and wanted.isalnum() and (store / wanted).is_file() and sha256_of(store / wanted) == wanted:
-        return store / wanted
-    with scratch(store) as folder:
-        download(folder)
-        (file,) = folder.iterdir()
-        digest = sha256_of(file)
-        if wanted and digest != wanted:
-            raise Unavailable("gone", "The registry now serves a different file under the pinned version.")
-        return file.replace(store / digest)
-
-
-def sha256_of(file: Path) -> str:
-    with file.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()

@@ -21,6 +21,9 @@ class NodePackage(PackageReader):
             f" && tar -xzf {folder}.tgz --strip-components 1 -C {folder}"
         )
 
+    def folder_as_dependency(self) -> str:
+        return f"node_modules/{self.name}/"
+
     def requirements(self) -> dict[str, str]:
         try:
             manifest = json.loads(self.texts(r"package\.json")["package.json"])

@@ -14,7 +14,7 @@ from pydantic import AfterValidator
 
 from vendorprobe.corpora import programs
 from vendorprobe.corpora.access import Visit
-from vendorprobe.corpora.packages.archive import fetch_package, pinned_version
+from vendorprobe.corpora.packages.downloads import fetch_package, pinned_version
 from vendorprobe.corpora.packages.kind import PackageCorpus, not_on_registry, once
 from vendorprobe.corpora.packages.node_package import NodePackage
 from vendorprobe.corpora.versions import in_order, rank
@@ -59,13 +59,13 @@ class NpmCorpus(PackageCorpus):
     def surface(self) -> str:
         return f"npm package {self.name}"
 
-    def reader(self, visit: Visit) -> NodePackage:
+    def package(self, visit: Visit) -> NodePackage:
         version = _version(pinned_version(visit.pin)) if visit.pin else self._release(visit)
 
         def download(folder: Path) -> None:
             self._npm(visit, "pack", f"{self.name}@{version}", "--pack-destination", str(folder))
 
-        reader = NodePackage(fetch_package(visit, download), self.name, version)
+        reader = NodePackage(fetch_package(visit, download, lambda: self._identity(visit, version)), self.name, version)
         if visit.pin:
             reader.date = self._pinned_date(visit, reader, visit.pin.date)
         else:
@@ -91,6 +91,15 @@ class NpmCorpus(PackageCorpus):
         if not within:
             raise Unavailable("gone", f"No release of {name} on the registry is within {allowed}.")
         return other.at(_version(max(other._by_then(visit, _listed(within)), key=rank)))
+
+    def _identity(self, visit: Visit, version: str) -> str | None:
+        """A registry never gives one version and time of publication to two files. The address tells which it is."""
+        facts = self._overview(visit)
+        dist, published = facts.get("dist", {}), facts.get("time", {}).get(version)
+        if facts["version"] == version:
+            return str(dist.get("integrity") or dist.get("shasum") or "") or None
+        address = str(dist.get("tarball", "")).rpartition("/")[0]
+        return f"{address} {self.name}@{version} {published}" if address and published else None
 
     def _release(self, visit: Visit) -> str:
         """Asked for a bare name, npm would pick an old release to suit this Node."""

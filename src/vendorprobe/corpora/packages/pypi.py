@@ -9,8 +9,8 @@ from packaging.version import InvalidVersion, Version
 from pydantic import AfterValidator
 
 from vendorprobe.corpora.access import Visit
-from vendorprobe.corpora.packages.archive import fetch_package, pinned_digest, pinned_version, sha256_of
 from vendorprobe.corpora.packages.distributions import Distribution, best, distributions, download
+from vendorprobe.corpora.packages.downloads import fetch_package, pinned_digest, pinned_version, sha256_of
 from vendorprobe.corpora.packages.kind import PackageCorpus, not_on_registry, once
 from vendorprobe.corpora.packages.python_package import PythonPackage
 from vendorprobe.corpora.versions import in_order
@@ -45,9 +45,13 @@ class PypiCorpus(PackageCorpus):
     def surface(self) -> str:
         return f"PyPI package {self.name}"
 
-    def reader(self, visit: Visit) -> PythonPackage:
+    def package(self, visit: Visit) -> PythonPackage:
         version = _version(pinned_version(visit.pin)) if visit.pin else self.version or self.releases(visit)[-1]
-        file = fetch_package(visit, lambda folder: self._download(visit, version, folder / "package"))
+        file = fetch_package(
+            visit,
+            download=lambda folder: self._download(visit, version, folder / "package"),
+            identity=lambda: best(self._files_of(visit, version)).sha256,
+        )
         return PythonPackage(file, self.name, version)
 
     def releases(self, visit: Visit) -> list[str]:

@@ -40,6 +40,9 @@ class PythonPackage(PackageReader):
             f" -d {folder} '{name}=={version}' && python3 -m zipfile -e {folder}/*.whl {folder}/files"
         )
 
+    def folder_as_dependency(self) -> str:
+        return "" if self.is_wheel else f"{self.name}-{self.version}/"
+
     def requirements(self) -> dict[str, str]:
         """Of a package that is named twice, the range that holds without an extra or a marker, else the first."""
         declared = []

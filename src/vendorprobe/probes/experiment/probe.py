@@ -18,7 +18,8 @@ from vendorprobe.audit.expect import Names, Shape
 from vendorprobe.audit.fields import Positive
 from vendorprobe.audit.model import Corpus
 from vendorprobe.corpora.evidence import ControlResult
-from vendorprobe.corpora.packages.archive import PackageReader
+from vendorprobe.corpora.packages.bundle import Bundle
+from vendorprobe.corpora.packages.python_package import PythonPackage
 from vendorprobe.errors import Unavailable, suggest
 from vendorprobe.experiments.lab import Difference, Playback
 from vendorprobe.experiments.protocol import ModelDecides, NoSuchOperation, Target
@@ -139,8 +140,9 @@ class ExperimentClaim(Probe):
             raise Unavailable("error", str(error)) from None
         prefix, python = sandbox.isolation(visit), Path(sys.executable)
         if installs := manifest.package != "":
-            if "package" not in corpus.kind.offers or not isinstance(reader, PackageReader):
-                raise Unavailable("error", 'An engine is installed from a `pypi` corpus. Or declare PACKAGE = "".')
+            reader = reader.package if isinstance(reader, Bundle) else reader
+            if not isinstance(reader, PythonPackage) or not reader.is_wheel:
+                raise Unavailable("error", 'An engine is installed from a `pypi` wheel. Or declare PACKAGE = "".')
             python = environment.interpreter(visit, reader.file, manifest)
         variables = {name: _shown(value, None) for name, value in self.settings.items() if _is_variable(name)}
         settings = manifest.settings | {name: value for name, value in self.settings.items() if name not in variables}
