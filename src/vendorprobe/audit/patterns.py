@@ -1,7 +1,7 @@
 """Gitignore-style patterns for paths."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
@@ -26,3 +26,22 @@ def matching(patterns: tuple[str, ...], paths: Iterable[str]) -> set[str]:
 def _plain_text(pattern: str) -> str:
     runs = re.split(r"[*?/]", re.split(r"[\[\\]", pattern)[0])
     return max(runs, key=len).strip()
+
+
+def pointless(key: str, patterns: tuple[str, ...]) -> Iterator[str]:
+    """A sentence on each pattern that can have no effect, whatever files there are."""
+    for index, pattern in enumerate(patterns):
+        if pattern.startswith("#"):
+            yield f"`{pattern}` in `{key}` is a comment, so it has no effect. Start it with / or **/."
+        elif all(each.startswith("!") for each in patterns[: index + 1]):
+            advice = "To leave files out, use `exclude`." if key == "paths" else "Put it after the pattern it narrows."
+            yield f"`{pattern}` in `{key}` has no effect, since nothing comes before it. {advice}"
+        elif re.search(r"\{.*,.*\}", pattern):
+            yield f"`{pattern}` in `{key}` has no effect, since braces are not expanded. List each pattern."
+
+
+def unmatched(key: str, patterns: tuple[str, ...], paths: Sequence[str]) -> Iterator[str]:
+    """A sentence on each pattern that matches none of these paths."""
+    for pattern in patterns:
+        if not matching((pattern.removeprefix("!"),), paths):
+            yield f"`{pattern}` in `{key}` matches nothing here, so it has no effect."

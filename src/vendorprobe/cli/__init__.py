@@ -23,6 +23,7 @@ COMMANDS = (
     "site",
     "init",
     "grep",
+    "show",
     "cite",
     "lint",
     "schema",

@@ -36,3 +36,7 @@ OnlyCorpora = Annotated[
     list[str] | None, typer.Option(metavar="GLOB", help="Corpus or vendor ids to search. Repeatable.")
 ]
 ReportsArgument = Annotated[Path, typer.Argument(metavar="[REPORTS]", help="The folder that holds the runs.")]
+Dependencies = Annotated[
+    list[str] | None,
+    typer.Option("--dependency", metavar="NAME", help="Read this dependency of the package too. Repeatable."),
+]

@@ -31,6 +31,8 @@ class Finding:
     # False when nothing was read. A `value` of None is then no finding; otherwise it is a null field.
     read: bool = True
     by_term: Mapping[str, int] = field(default_factory=dict)
+    # Only from `grep`: the files with most hits, in its order.
+    by_file: Mapping[str, int] = field(default_factory=dict)
     hits: tuple[Hit, ...] = ()
     set_aside: tuple[Hit, ...] = ()
     # Where a missing quote nearly is, or is now.

@@ -1,13 +1,15 @@
 """A count that is not yet a claim: the same probe, controls and judge, and no record."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
 from vendorprobe.audit.model import Audit
+from vendorprobe.audit.patterns import pointless
 from vendorprobe.audit.snippets import Tables, fresh_id
+from vendorprobe.cli.authoring.ranking import RankedCount
 from vendorprobe.cli.authoring.scratch import scratch_access, scratch_audit
 from vendorprobe.cli.authoring.targets import Target
 from vendorprobe.corpora.access import Settings
@@ -29,40 +31,52 @@ class Grep:
     # The audit that already defines those tables, if one does.
     base: Audit | None = None
 
-    def run(self, settings: Settings, say: Callable[[str], None]) -> list[tuple[Result, CorpusRecord]]:
-        claim = {"says": "Searched.", "probe": "count", "corpus": list(self.tables["corpora"]), **self.keys}
-        audit = scratch_audit({**self.tables, "claims": {"grep": claim}}, self.folder)
+    def run(
+        self, settings: Settings, say: Callable[[str], None], context: int | None = None
+    ) -> list[tuple[Result, CorpusRecord]]:
+        keys = {"says": "Searched.", "probe": "count", "corpus": list(self.tables["corpora"]), **self.keys}
+        if "timeline" in keys and "unit" not in keys:
+            keys["expect"] = {"at_least": 1}
+        audit = scratch_audit({**self.tables, "claims": {"grep": keys}}, self.folder)
+        audit = audit.model_copy(update={"claims": {"grep": RankedCount.model_validate({**keys, "context": context})}})
         with scratch_access(audit, settings, say) as access:
             checked = check_rows(access, list(audit.rows()))
         return [(each.results[0], each.corpus) for each in checked.values()]
 
+    def warnings(self) -> Iterator[str]:
+        for key in ("paths", "exclude"):
+            yield from pointless(key, tuple(self.keys.get(key, ())))
+
     def as_claims(self, results: Sequence[Result]) -> Tables:
-        """A claim for where the terms were found and one for where they were not. Unread corpora are in neither."""
-        terms, taken = self.keys["terms"], self.base.claims if self.base else ()
-        named = " or ".join(f"“{term}”" for term in terms)
-        kinds: list[tuple[str, str, object, list[str]]] = [
-            ("has", f"There is a mention of {named}.", {"at_least": 1}, [r.corpus for r in results if r.value]),
-            ("no", f"There is no mention of {named}.", 0, [r.corpus for r in results if r.value == 0]),
-        ]
-        claims = {
-            fresh_id(f"{word} {terms[0]}", taken): {
-                "says": says,
-                "probe": "count",
-                "corpus": corpora,
-                **self.keys,
-                "expect": expect,
-            }
-            for word, says, expect, corpora in kinds
-            if corpora
-        }
+        """One claim for each thing that was found, on the corpora where it was. Unread corpora are in none."""
+        taken, claims = set(self.base.claims if self.base else ()), {}
+        found: dict[str, tuple[str, dict[str, Any]]] = {}
+        for result in (result for result in results if result.value is not None):
+            word, keys = self._claim(result)
+            found.setdefault(repr(keys), (word, keys))[1]["corpus"].append(result.corpus)
+        for word, keys in sorted(found.values(), key=lambda each: each[0]):
+            taken.add(name := fresh_id(f"{word} {self.keys['terms'][0]}", taken))
+            claims[name] = keys
         return {**({} if self.base else self.tables), "claims": claims}
+
+    def _claim(self, result: Result) -> tuple[str, dict[str, Any]]:
+        """The first word of its id, and its keys."""
+        named = " or ".join(f"“{term}”" for term in self.keys["terms"])
+        keys = {"says": f"There is a mention of {named}.", "probe": "count", "corpus": [], **self.keys}
+        if result.since:
+            keys["timeline"] = {"holds_since": result.since}
+        if isinstance(result.value, list):
+            return "values", {**keys, "says": f"These are the values of {named}.", "expect": result.value}
+        if result.value:
+            return "has", {**keys, "expect": {"at_least": 1}}
+        return "no", {**keys, "says": f"There is no mention of {named}.", "expect": 0}
 
 
 def on_targets(keys: dict[str, Any], targets: Sequence[Target]) -> Grep:
     corpora: dict[str, Any] = {}
     controls = {}
     for target in targets:
-        name = fresh_id(target.name, corpora)
+        name = target.label(corpora)
         corpora[name] = target.corpus
         if target.control and "control" not in keys:
             controls[f"{name}-named"] = {"corpus": name, "present": target.control}

@@ -1,8 +1,12 @@
 """What a word on the command line names: a repository, a package, a folder or a page."""
 
 import re
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
+
+from vendorprobe.audit.snippets import fresh_id
 
 _FORGES = r"https?://(www\.)?(github\.com|gitlab\.com|codeberg\.org|bitbucket\.org)/[^/]+/[^/#?]+/?"
 _KEYS = {"git": "url", "page": "url", "site": "url", "folder": "path"}
@@ -11,8 +15,15 @@ _KEYS = {"git": "url", "page": "url", "site": "url", "folder": "path"}
 @dataclass(frozen=True)
 class Target:
     # The keys of its corpus.
-    corpus: dict[str, str]
+    corpus: dict[str, Any]
     name: str
+
+    def label(self, taken: Container[str]) -> str:
+        """An id for its corpus. That of a release ends with its version."""
+        if version := re.sub(r"[^\w.-]", "-", self.corpus.get("version", "")):
+            label = f"{fresh_id(self.name, ())}-{version}"[:100]
+            return fresh_id(label, taken) if label in taken else label
+        return fresh_id(self.name, taken)
 
     @property
     def control(self) -> str | None:
@@ -20,12 +31,15 @@ class Target:
         return None if self.corpus["kind"] in ("page", "site") or not re.search(r"[^\W_]", self.name) else self.name
 
 
-def parse_target(text: str, mirrors: Path | None = None) -> Target:
+def parse_target(text: str, mirrors: Path | None = None, dependencies: Sequence[str] = ()) -> Target:
+    """`dependencies` are read with it, if it is a package."""
     kind, _, rest = text.partition(":")
     if kind in ("pypi", "npm"):
         name, *version = re.split(r"==|(?<=.)@", rest, maxsplit=1)
-        pinned = {"version": version[0]} if version else {}
-        return Target({"kind": kind, "name": name, **pinned}, name.rpartition("/")[2])
+        keys: dict[str, Any] = {"version": version[0]} if version else {}
+        if dependencies:
+            keys["dependencies"] = list(dependencies)
+        return Target({"kind": kind, "name": name, **keys}, name.rpartition("/")[2])
     if kind not in _KEYS or rest.startswith("//"):
         kind, rest = _guess_kind(text, mirrors), text
     return Target({"kind": kind, _KEYS[kind]: rest}, _name(kind, rest))

@@ -1,6 +1,7 @@
 """Terms by corpora, for the terminal."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from rich import box
 from rich.table import Table
@@ -44,8 +45,8 @@ def _controls(result: Result) -> Text:
     return text(summary, "green" if result.is_vouched else "yellow")
 
 
-def details(results: Sequence[Result], hits: int) -> Iterator[Text]:
-    """Why any cell is a bound, then the first hits of each corpus."""
+def doubts(results: Sequence[Result]) -> Iterator[Text]:
+    """Why any cell is a bound."""
     causes: dict[str, list[str]] = {}
     for result in results:
         if result.value is not None and not result.is_vouched and not all(result.by_term.values()):
@@ -55,9 +56,33 @@ def details(results: Sequence[Result], hits: int) -> Iterator[Text]:
         elif result.advice:
             causes.setdefault(result.advice, []).append(result.corpus)
     yield from (text(f"{', '.join(corpora)}: {advice}", "yellow") for advice, corpora in causes.items())
-    for result in results:
-        if shown := result.hits[:hits]:
-            yield Text()
-            yield text(f"{result.corpus}: {len(shown):,} of {wording.today(result)}", "bold")
-            for hit in shown:
-                yield from hit_in_context("hit", hit)
+
+
+def details(rows: Sequence[tuple[Result, CorpusRecord]], files: int, hits: int) -> Iterator[Text]:
+    """For each corpus: its releases, its values, that many of its files, and that many of its hits."""
+    for result, corpus in rows:
+        if not (result.hits or result.timeline or corpus.notes):
+            continue
+        yield Text()
+        found = wording.plural(sum(result.by_file.values()), "hit")
+        yield text(f"{result.corpus}: {found} in {wording.plural(len(result.by_file), 'file')}", "bold")
+        lines = [*corpus.notes, *_timeline(result), *(result.value if isinstance(result.value, list) else ())]
+        yield from (Text("  ") + text(line) for line in lines)
+        for path, count in islice(result.by_file.items(), files):
+            yield Text(f"  {count:>7,}  ") + text(path)
+        if 0 < files < len(result.by_file):
+            yield Text(f"  {'':>7}  and {len(result.by_file) - files:,} more; see --files", "dim")
+        for hit in result.hits[:hits]:
+            yield from hit_in_context("hit", hit)
+
+
+def _timeline(result: Result) -> Iterator[str]:
+    words = {"holds": "found", "fails": "not found"}
+    for span in result.timeline:
+        releases = span.first if span.first == span.last else f"{span.first} to {span.last}"
+        if span.outcome == "inconclusive":
+            yield f"{releases}: {wording.with_aside('unknown', span.reason)}"
+        else:
+            yield f"{releases}: {words.get(span.outcome) or wording.value(span.value)}"
+    if result.timeline:
+        yield result.notes[-1]

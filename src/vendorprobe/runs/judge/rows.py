@@ -34,6 +34,7 @@ def judge(name: str, corpus: str, claim: Probe, measurement: Measurement) -> Res
         value=measurement.value,
         exact=exact,
         by_term=dict(measurement.by_term),
+        by_file=dict(measurement.by_file),
         hits=measurement.hits,
         controls=measurement.controls,
         evidence=_grade(claim, absence) if outcome == "holds" else None,

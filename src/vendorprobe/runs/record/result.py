@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from vendorprobe.audit.expect import Value
 from vendorprobe.audit.model import RowKey
 from vendorprobe.corpora.evidence import ControlResult, Coverage, Hit, Recorded
@@ -48,6 +50,8 @@ class Result(Recorded):
     coverage: Coverage | None = None
     notes: tuple[str, ...] = ()
     command: str | None = None
+    # Only from `grep`.
+    by_file: dict[str, int] = Field(default_factory=dict)
     # Oldest first. Releases between two spans were not read.
     timeline: tuple[Span, ...] = ()
     releases_read: tuple[str, ...] = ()
