@@ -6,11 +6,13 @@ from vendorprobe.corpora.evidence import Hit
 from vendorprobe.reports import wording
 from vendorprobe.reports.escaping import one_line
 from vendorprobe.runs.drift.changes import Kind, RowChange, word_difference
-from vendorprobe.runs.record.parser import Observation
+from vendorprobe.runs.record.result import Result
+from vendorprobe.runs.record.stored import Observation
 
 TITLES: dict[Kind, str] = {
     "broke": "Broke",
     "recovered": "Recovered",
+    "skipped": "Skipped, and so no longer checked",
     "moved": "A value moved",
     "unchecked": "Could not be checked",
     "checked": "Checked for the first time",
@@ -21,6 +23,13 @@ TITLES: dict[Kind, str] = {
 }
 _HITS_SHOWN = 5
 _MARKS = {"same": "{}", "old": "[-{}-]", "new": "{{+{}+}}"}
+
+
+def title(change: RowChange) -> str:
+    """An edit, an addition or a first check says nothing by itself, so its result is added."""
+    if change.kind in ("broke", "recovered", "skipped", "moved") or change.after is None:
+        return TITLES[change.kind]
+    return f"{TITLES[change.kind]}, and now {change.after.result.outcome}"
 
 
 def state(seen: Observation) -> str:
@@ -37,11 +46,14 @@ def marked_difference(old: str, new: str) -> str:
 def headline(change: RowChange) -> str:
     result = change.subject.result
     states = [state(seen) for seen in (change.before, change.after) if seen]
-    return f"{result.claim} on {result.corpus}: {' -> '.join(dict.fromkeys(states))}"
+    row = wording.with_aside(f"{result.claim} on {result.corpus}", change.subject.vendor)
+    return f"{row}: {' -> '.join(dict.fromkeys(states))}"
 
 
 def details(change: RowChange) -> Iterator[str]:
     """One line each. They hold vendors' text, so whoever shows them escapes them."""
+    if change.edits:
+        yield f"edited by the author: {', '.join(change.edits)}"
     if change.kind not in ("broke", "recovered", "moved", "extractor") or not (change.before and change.after):
         return
     near = change.after.result.nearest
@@ -68,13 +80,18 @@ def details(change: RowChange) -> Iterator[str]:
 def finding(seen: Observation) -> Iterator[str]:
     """What a failing row shows, in words that stay the same for as long as the finding does."""
     result, quoted = seen.result, getattr(seen.claim, "text", None)
-    yield f"{result.corpus}: found {wording.today(result)}, expected {wording.expected(seen.claim.expect) or 'present'}"
+    yield f"{result.corpus}: found {wording.today(result)}, expected {wording.expected_of(seen.claim, 'present')}"
     if quoted:
         yield f"quoted: {one_line(quoted)}"
     if near := result.nearest:
         yield f"{near.note} {one_line(near.path)}" + (f": {one_line(near.excerpt.match)}" if near.excerpt else "")
     if paths := list(dict.fromkeys(hit.path for hit in result.hits)):
         yield one_line(f"in: {wording.value(paths)}")
+
+
+def correction(result: Result) -> list[str]:
+    """For a claim whose file has moved: where to, and the TOML that follows it there."""
+    return [*result.notes[-1:], *result.corrected.splitlines()] if result.corrected else []
 
 
 def as_json(change: RowChange) -> dict[str, object]:
@@ -93,6 +110,8 @@ def as_json(change: RowChange) -> dict[str, object]:
         "vanished_hits": [hit.model_dump(mode="json", exclude_defaults=True) for hit in change.vanished_hits],
         "compare": change.compare_link,
         "commit": change.commit,
+        "vendor": change.subject.corpus.vendor,
+        "edits": change.edits,
     }
 
 

@@ -1,10 +1,11 @@
 """`report.md`. Every value that a Markdown template prints is escaped, unless a filter here made it."""
 
+import textwrap
 from pathlib import Path
 
 from vendorprobe.corpora.evidence import Excerpt, Hit
 from vendorprobe.reports import wording
-from vendorprobe.reports.escaping import for_markdown, web_link
+from vendorprobe.reports.escaping import fenced, for_markdown, web_link
 from vendorprobe.reports.templating import Templates
 from vendorprobe.reports.view import RunView
 from vendorprobe.runs.record.model import Record
@@ -36,9 +37,14 @@ def _passage(excerpt: Excerpt) -> Markdown:
     return Markdown(f"…{for_markdown(before)}{marked}{for_markdown(after)}…")
 
 
+def _block(text: str) -> Markdown:
+    """Indented, to stay inside a list."""
+    return Markdown(textwrap.indent(fenced(text.strip()), "    "))
+
+
 def environment(overrides: Path | None = None) -> Templates:
     templates = Templates(overrides, finalize=_escape)
-    templates.filters.update(link=_link, place=_place, passage=_passage)
+    templates.filters.update(block=_block, link=_link, place=_place, passage=_passage)
     return templates
 
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from vendorprobe import shipped
 from vendorprobe.errors import VendorprobeError
-from vendorprobe.reports import wording
+from vendorprobe.reports import glossary, wording
 
 # A model's own methods can open files, and so can a path's.
 _MODEL_METHODS = frozenset(dir(BaseModel))
@@ -34,6 +34,8 @@ class Templates(ImmutableSandboxedEnvironment):
         )
         self._overrides = overrides
         self.filters.update(
+            cause=glossary.cause,
+            change=wording.change,
             controls=wording.controls,
             term_count=wording.term_count,
             location=wording.location,
@@ -41,8 +43,11 @@ class Templates(ImmutableSandboxedEnvironment):
             pin=wording.pin,
             plural=wording.plural,
             searched=wording.searched,
+            span=wording.span,
             today=wording.today,
+            what_happened=wording.what_happened,
         )
+        self.globals.update(outcomes=glossary.OUTCOMES, statuses=glossary.STATUSES, grades=glossary.GRADES)
 
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
         if isinstance(value, PurePath) or (attr in _MODEL_METHODS and isinstance(obj, BaseModel)):

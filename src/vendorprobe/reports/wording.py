@@ -1,11 +1,15 @@
 """The phrases for values, expectations, coverage and pins, the same in every format."""
 
 import re
+from collections.abc import Iterable
 
 from vendorprobe.audit.expect import Expect, Value
+from vendorprobe.audit.model import Claim
 from vendorprobe.corpora.evidence import Coverage, Hit
+from vendorprobe.probes.measurement import Change
+from vendorprobe.reports import glossary
 from vendorprobe.runs.record.model import CorpusRecord, Options
-from vendorprobe.runs.record.result import Result
+from vendorprobe.runs.record.result import Result, Span
 
 _ITEMS_SHOWN = 12
 
@@ -16,6 +20,15 @@ def plural(count: int, noun: str) -> str:
 
 def with_aside(text: str, aside: str | None) -> str:
     return f"{text} ({aside})" if aside else text
+
+
+def quoted(text: str) -> str:
+    return f"“{text}”"
+
+
+def listed(items: Iterable[str], conjunction: str = "and") -> str:
+    *others, last = items
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
 def value(found: Value | None) -> str:
@@ -31,6 +44,10 @@ def value(found: Value | None) -> str:
 
 def today(result: Result) -> str:
     """A bound never looks like an exact value, nor a failure like a zero."""
+    return f"{_measured(result)}, since {result.since}" if result.since else _measured(result)
+
+
+def _measured(result: Result) -> str:
     where = " (in an index)" if result.in_index else ""
     if result.exact:
         return value(result.value) + where
@@ -43,6 +60,37 @@ def today(result: Result) -> str:
     return f"at least {value(result.value)}" + where
 
 
+def found(result: Result, *, quotes: bool) -> str:
+    """A quotation is there or it is not. Anything else is its value."""
+    if not quotes or not isinstance(result.value, int):
+        return today(result)
+    since = f", since {result.since}" if result.since else ""
+    if result.value:
+        return f"present, in {'' if result.exact else 'at least '}{plural(result.value, 'place')}{since}"
+    return f"not there{since}" if result.exact else "not in what was read"
+
+
+def span(releases: Span) -> str:
+    ends = " to ".join(dict.fromkeys((releases.first, releases.last)))
+    if releases.reason:
+        return f"{ends}: {releases.outcome} ({glossary.cause(releases.reason)})"
+    return f"{ends}: {releases.outcome if releases.value is None else value(releases.value)}"
+
+
+def what_happened(result: Result | CorpusRecord) -> str:
+    """Advice says what happened, and then what to do about it. Only the first is for a reader."""
+    return re.split(r"(?<=\.)\s+(?=[A-Z])", result.advice or "", maxsplit=1)[0]
+
+
+def change(seen: Change) -> str:
+    """Of one field in an experiment. The same text before and after is what a deletion left behind."""
+    if not seen.before and not seen.after:
+        return ""
+    if seen.before == seen.after:
+        return f"the text remains in it: “{seen.after}”"
+    return f"was {seen.before or 'not set'}, is {seen.after or 'not set'}"
+
+
 def term_count(result: Result, term: str) -> str:
     """Each cell of a grid is a finding of its own, so a zero needs a control even beside another term's hits."""
     if (count := result.by_term.get(term)) is None:
@@ -52,7 +100,7 @@ def term_count(result: Result, term: str) -> str:
 
 def controls(result: Result) -> str:
     if result.value is None:
-        return result.reason or ""
+        return glossary.cause(result.reason) if result.reason else ""
     if not all(control.passed for control in result.controls):
         return "FAILED"
     found = [f"{c.term} ×{c.found:,}" for c in result.controls if c.kind in ("present", "own") and c.found]
@@ -66,13 +114,20 @@ def expected(expect: Expect | None) -> str:
         expect.equals is not None and value(expect.equals),
         expect.at_least is not None and f"at least {value(expect.at_least)}",
         expect.at_most is not None and f"at most {value(expect.at_most)}",
-        expect.each and f"each term {expected(expect.each)}",
-        expect.absent and "absent",
-        expect.contains and f"has {', '.join(expect.contains)}",
-        expect.lacks and f"lacks {', '.join(expect.lacks)}",
-        expect.only and f"only {', '.join(expect.only)}",
+        expect.each and f"{expected(expect.each)} of each term",
+        expect.absent and "no value",
+        expect.contains and f"to include {listed(map(quoted, expect.contains))}",
+        expect.lacks and f"anything but {listed(map(quoted, expect.lacks), 'or')}",
+        expect.only and f"only {listed(map(quoted, expect.only), 'or')}",
     ]
     return "; ".join(part for part in parts if isinstance(part, str))
+
+
+def expected_of(claim: Claim, default: str = "") -> str:
+    """With the release since which it is to have held. A record keeps a probe's own keys as plain JSON."""
+    timeline = dict(getattr(claim, "timeline", None) or {})
+    words = expected(claim.expect) or default
+    return f"{words}, since {timeline['holds_since']}" if timeline.get("holds_since") else words
 
 
 def searched(coverage: Coverage) -> str:

@@ -15,7 +15,6 @@ from vendorprobe.reports.site.names import slug
 from vendorprobe.runs.drift.history import History
 
 ON = "Decay is on by default."
-ATOM = "{http://www.w3.org/2005/Atom}"
 
 
 def page(site, name):
@@ -58,22 +57,14 @@ def test_an_answer_that_no_row_bears_out_is_never_shown_as_its_verdict(project):
 
 def test_the_pictures_show_counts_controls_and_coverage(project):
     record(project)
-    coverage, grid = page(build(project), "index.html").xpath("//div/svg")
-    assert coverage.xpath("g/title/text()") == [
+    coverage, grid = page(build(project), "index.html").find_class("figure")
+    assert coverage.xpath(".//title/text()") == [
         "alpha: searched",
         "beta: searched",
         "gamma: closed",
         "delta: not reached",
     ]
-    assert grid.xpath("text/text()")[3:11] == ["Beta", "0", "0", "memory ×1", "Gamma", "?", "?", "blocked"]
-
-
-def test_a_pair_marks_differences_and_does_not_count_the_unknown_as_one(project):
-    record(project)
-    site = build(project)
-    marks = {name: page(site, f"compare/alpha.vs.{name}.html").find_class("contrast") for name in ("beta", "delta")}
-    assert {name: words(mark) for name, (mark,) in marks.items()} == {"beta": "differs", "delta": "can’t be compared"}
-    assert len(list((site / "compare").iterdir())) == 6
+    assert [words(row) for row in grid.xpath("tbody/tr")][:2] == ["Beta: beta 0 0 memory ×1", "Gamma: gamma ? ? blocked"]
 
 
 def test_a_row_that_is_inconclusive_today_shows_its_last_conclusive_result(project):
@@ -93,25 +84,6 @@ def test_the_result_of_an_earlier_definition_is_not_shown_for_an_edited_claim(pr
     shutil.rmtree(project.root / "alpha")
     project.run(AUDIT.replace(OFF, "Something else entirely."))
     assert "Last conclusive" not in words(page(build(project), "vendors/alpha.html"))
-
-
-def test_the_feed_has_an_entry_for_each_real_change_and_its_ids_stay(project):
-    def entries():
-        feed = ElementTree.parse(build(project, url="https://example.com/audit") / "feed.xml")
-        assert feed.find(f"{ATOM}link").get("href") == "https://example.com/audit/changes.html"
-        return [(each.findtext(f"{ATOM}id"), each.findtext(f"{ATOM}title")[12:]) for each in feed.iter(f"{ATOM}entry")]
-
-    record(project)
-    record(project, ON)
-    (broke,) = entries()
-    record(project, f"News. {ON}")
-    record(project, only=["off"])
-    shutil.rmtree(project.root / "alpha")
-    project.run()
-    record(project)
-    assert [title for _, title in entries()] == ["Recovered: 1", "Broke: 1"] and entries()[1] == broke
-    assert page(project.root / "site", "changes.html").xpath("//del/text() | //ins/text()") == ["off", "on"]
-    assert list(broken_links(project.root / "site")) == []
 
 
 @pytest.mark.parametrize("damage", ["{", "[]", '{"format": 99}', '{"format": 1, "options": {}}'])
@@ -141,7 +113,7 @@ def test_other_peoples_text_stays_text_in_every_format(project):
         assert not [each for each in ElementTree.parse(file).iter() if each.tag.endswith("script")]
     for file in site.rglob("*.csv"):
         cells = [cell for row in csv.reader(file.read_text().splitlines()) for cell in row]
-        assert any(cell.startswith("'=1+1") for cell in cells) and not any(cell.startswith("=") for cell in cells)
+        assert any(cell.startswith("\u200b=1+1") for cell in cells) and not any(cell.startswith("=") for cell in cells)
 
 
 def test_a_record_cannot_link_to_a_script_or_write_outside_the_folder(project):

@@ -18,7 +18,7 @@ def record(project, claim, files):
 
 
 def between(before, after):
-    return walk.between(StoredRun(before), StoredRun(after))
+    return walk.walk_between(StoredRun(before), StoredRun(after)).changes()
 
 
 @pytest.mark.parametrize(

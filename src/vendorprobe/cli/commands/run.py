@@ -6,11 +6,13 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from rich.text import Text
 
 from vendorprobe import limits
 from vendorprobe.api import run_audit
 from vendorprobe.cli import output
 from vendorprobe.cli.options import AuditArgument, Json, Mirrors, Timeout
+from vendorprobe.reports.site.names import site_address
 from vendorprobe.reports.terminal import summary as terminal
 from vendorprobe.reports.view import RunView
 from vendorprobe.runs.load import load_audit
@@ -41,9 +43,15 @@ def run(
     ] = False,
     no_excerpts: Annotated[bool, typer.Option("--no-excerpts", help="Record locations only, no vendor text.")] = False,
     site: Annotated[Path | None, typer.Option(metavar="DIR", help="Then build the comparison pages there.")] = None,
+    url: Annotated[
+        str, typer.Option("--url", metavar="URL", help="With --site: where it will be published, for links back to it.")
+    ] = "",
     json: Json = False,
 ) -> None:
     """Check an audit's claims, record the run, and print the tables. Exits 3 if nothing could be checked."""
+    if url and not site:
+        raise typer.BadParameter("it says where the site will be, so it needs --site.", param_hint="--url")
+    site_address(url)  # a wrong one is refused before the run, not after it
     loaded = load_audit(audit)
     with output.progress("Checking") as say:
         record = run_audit(
@@ -63,14 +71,15 @@ def run(
     if json:
         output.show_json(record.model_dump(mode="json", exclude_defaults=True))
     else:
-        output.show(terminal.summary(RunView(record), output.console().width))
+        for part in terminal.summary(RunView(record), output.console().width):
+            output.show([part], wrap=not (isinstance(part, Text) and part.no_wrap))
         output.show([terminal.text(f"Report: {out / record.id / REPORT}")], wrap=False)
     if site and record.options.is_partial:
         output.warn(["The site is left as it was: a run made with --only, --shard or --as-of is not published."])
     elif site:
         from vendorprobe.cli.commands.site import publish
 
-        front = publish(out, site)
+        front = publish(out, site, url=url)
         output.show([] if json else [terminal.text(f"Site: {front}")], wrap=False)
     # A shard may well have no rows; a whole run that has none checked nothing.
     if all(row.outcome in ("inconclusive", "skipped") for row in record.results) and (record.results or not shard):

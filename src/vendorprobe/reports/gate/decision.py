@@ -5,10 +5,11 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from vendorprobe.reports.view import RowView, RunView
+from vendorprobe.runs.drift.answers import AnswerChange
 from vendorprobe.runs.drift.changes import RowChange
 from vendorprobe.runs.drift.history import History
-from vendorprobe.runs.record.parser import Observation
 from vendorprobe.runs.record.result import Outcome
+from vendorprobe.runs.record.stored import Observation
 
 # How many runs in a row a surface must be unreadable in before it is more than an outage.
 UNREADABLE_RUNS = 3
@@ -20,6 +21,7 @@ class Decision:
 
     run: RunView
     changes: list[RowChange]
+    answers: list[AnswerChange]
     # Unacknowledged failures: each row's last conclusive result, so an outage today hides none.
     broken: list[Observation]
     inconclusive: list[RowView]
@@ -59,6 +61,7 @@ def decide(history: History, *, allow_inconclusive: bool, max_age: float | None)
     return Decision(
         run,
         history.changes(),
+        history.answer_changes(),
         broken,
         inconclusive,
         crashed,

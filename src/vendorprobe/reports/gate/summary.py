@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from vendorprobe.reports import changes, wording
+from vendorprobe.reports import changes, news, wording
 from vendorprobe.reports.gate.decision import Decision
-from vendorprobe.runs.record.parser import Observation
 from vendorprobe.runs.record.result import Result
+from vendorprobe.runs.record.stored import Observation
 
 _VERDICTS = {0: "Passes", 1: "Fails", 3: "Inconclusive"}
 
@@ -29,17 +29,19 @@ def _finding(decision: Decision, seen: Observation) -> Iterator[str]:
 
 
 def outline(decision: Decision) -> Iterator[tuple[int, str]]:
+    yield from news.outline(decision.answers)
     yield from changes.outline(decision.changes)
     if decision.broken:
         yield 0, f"Failing ({len(decision.broken)})"
     for seen in decision.broken:
         yield 1, f"{decision.place(seen.result.claim)}: {seen.result.claim}: {seen.claim.says}"
-        yield from ((2, line) for line in _finding(decision, seen))
+        yield from ((2, line) for line in (*_finding(decision, seen), *changes.correction(seen.result)))
     if causes := inconclusive_causes(decision):
         yield 0, f"Inconclusive ({len(decision.inconclusive)})"
     for cause, rows in causes.items():
         yield 1, f"{wording.plural(len(rows), 'row')}, {cause}"
         yield 2, "; ".join(f"{row.claim} on {row.corpus}" for row in rows)
+        yield from ((2, line) for row in rows for line in changes.correction(row))
     if decision.crashed:
         yield 0, "A crash is no outage, so it fails the check even with --allow-inconclusive."
     if decision.outdated:
@@ -68,4 +70,5 @@ def as_json(decision: Decision) -> dict[str, object]:
         "outdated_known": decision.outdated,
         "too_old": decision.too_old is not None,
         "changes": [changes.as_json(change) for change in decision.changes],
+        "answers": [news.as_json(change) for change in decision.answers],
     }

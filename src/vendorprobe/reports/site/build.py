@@ -8,8 +8,8 @@ from markupsafe import Markup
 
 from vendorprobe import limits
 from vendorprobe.errors import VendorprobeError
-from vendorprobe.reports import changes, markdown
-from vendorprobe.reports.escaping import printable, web_link
+from vendorprobe.reports import changes, markdown, news
+from vendorprobe.reports.escaping import isolated, readable, web_link
 from vendorprobe.reports.site import names
 from vendorprobe.reports.site.folder import write_site
 from vendorprobe.reports.site.tables import tables
@@ -19,7 +19,7 @@ from vendorprobe.reports.view import RunView
 from vendorprobe.runs.drift.history import History
 
 _PAGES = ("index.html", "claims.html", "compare.html", "changes.html", "method.html", "download.html")
-_OTHERS = ("feed.xml", "badge.svg", "icon.svg", "style.css", "filter.js")
+_OTHERS = ("feed.xml", "badge.svg", "icon.svg", "style.css", "filter.js", "sort.js")
 
 
 def build_site(history: History, out: Path, *, overrides: Path | None = None, url: str = "") -> None:
@@ -29,20 +29,21 @@ def build_site(history: History, out: Path, *, overrides: Path | None = None, ur
         raise VendorprobeError(f"A site compares at most {limits.COMPARED_VENDORS} vendors. Split the audit.")
     if overrides and not overrides.is_dir():
         raise VendorprobeError(f"The templates folder {overrides} does not exist.")
-    if url and not web_link(url):
-        raise VendorprobeError("--url must start with https:// or http://.")
-    site = SiteView(run, history, f"{(web_link(url) or '').rstrip('/')}/" if url else "")
+    site = SiteView(run, history, names.site_address(url))
     write_site(out, _files(run, site, overrides))
 
 
 def _files(run: RunView, site: SiteView, overrides: Path | None) -> Iterator[tuple[str, str]]:
     html, text = Templates(overrides, finalize=_printed, autoescape=True), markdown.environment(overrides)
-    html.filters.update(slug=names.slug, web_link=web_link, state=changes.state)
+    html.filters.update(slug=names.slug, web_link=web_link, state=changes.state, isolated=isolated)
+    html.filters.update(headline=news.headline, outages=news.outages, what_changed=news.what_changed)
+    text.filters.update(state=changes.state)
     for templates in (html, text):
         templates.globals.update(
             run=run,
             site=site,
             change_titles=changes.TITLES,
+            answer_titles=news.TITLES,
             **{f.__name__: f for f in (names.vendor_page, names.pair_page, names.claim_link, names.answer_link)},
         )
     for name in (*_PAGES, *_OTHERS):
@@ -55,10 +56,10 @@ def _files(run: RunView, site: SiteView, overrides: Path | None) -> Iterator[tup
     for table in ("matrix", "claims"):
         yield f"data/{table}.html", html.render(f"embed-{table}.html.j2")
         yield f"data/{table}.md", text.render(f"embed-{table}.md.j2")
-    yield from ((f"data/{name}", content) for name, content in tables(run))
+    yield from ((f"data/{name}", content) for name, content in tables(run, site))
 
 
 def _printed(value: object) -> str:
     if value is None:
         return ""
-    return value if isinstance(value, Markup) else printable(str(value))
+    return value if isinstance(value, Markup) else readable(str(value))

@@ -4,6 +4,18 @@ import hashlib
 import re
 from functools import cache
 
+from vendorprobe.errors import VendorprobeError
+from vendorprobe.reports.escaping import web_link
+
+
+def site_address(url: str) -> str:
+    """With a final slash, or empty if it is not known. Raises `VendorprobeError`."""
+    if not url:
+        return ""
+    if not (address := web_link(url)):
+        raise VendorprobeError("--url must start with https:// or http://.")
+    return f"{address.rstrip('/')}/"
+
 
 @cache
 def slug(name: str | None) -> str:

@@ -1,18 +1,17 @@
-"""What the three pictures show. Their templates draw it."""
+"""What the pictures show. Their templates draw it."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from vendorprobe.corpora.registry import KINDS
 from vendorprobe.probes.registry import PROBES
 from vendorprobe.reports.view import RowView, RunView, VendorView
+from vendorprobe.reports.view.surfaces import Reach
 from vendorprobe.reports.wording import plural
 from vendorprobe.runs.drift.walk import Entry
-from vendorprobe.runs.record.result import Outcome, Result
-
-Reach = Literal["searched", "partly", "not reached", "closed"]
+from vendorprobe.runs.record.result import Outcome, Span
 
 _TERMS_PER_GRID, _GRIDS = 6, 12
 _STRIP_WIDTH, _RUN_WIDTH = 160, 10
@@ -52,28 +51,14 @@ def coverage_map(run: RunView) -> CoverageMap:
     columns = list(dict.fromkeys(KINDS.built_in(kind).family for kind in sorted(kinds.values(), key=KINDS.rank)))
     rows = []
     for vendor in run.vendors:
-        reached = reach(run, vendor).items()
+        reached = reach(vendor).items()
         rows.append((vendor, [[each for each in reached if titles[each[0]] == title] for title in columns]))
     return CoverageMap(columns, rows)
 
 
-def reach(run: RunView, vendor: VendorView) -> dict[str, Reach]:
-    results: dict[str, list[Result]] = defaultdict(list)
-    for row in vendor.rows:
-        if row.result.outcome != "skipped":
-            results[row.result.corpus].append(row.result)
-    found: dict[str, Reach] = {}
-    for name, read in vendor.corpora.items():
-        gave = [result.exact or result.value is not None for result in results[name]]
-        doubted = any(not all(c.passed for c in result.controls) for result in results[name])
-        holes = any(seen and seen.unread for seen in (read.coverage, *(result.coverage for result in results[name])))
-        if KINDS.built_in(run.audit.corpora[name].kind).is_closed:
-            found[name] = "closed"
-        elif not any(gave):
-            found[name] = "not reached"
-        else:
-            found[name] = "partly" if holes or doubted or not all(gave) else "searched"
-    return found
+def reach(vendor: VendorView) -> dict[str, Reach]:
+    """Of the corpora that the run was to read."""
+    return {surface.corpus: surface.reach for surface in vendor.surfaces if surface.corpus in vendor.corpora}
 
 
 class Strip(NamedTuple):
@@ -97,3 +82,17 @@ def strip(outcomes: Sequence[Outcome | None], entries: Sequence[Entry]) -> Strip
     label = f"{outcomes[-1]} since {entries[since].date}; of {plural(len(entries), 'run')}, {counts}"
     width = min(_STRIP_WIDTH, _RUN_WIDTH * len(entries))
     return Strip(width, len(entries), {outcome: "".join(parts) for outcome, parts in paths.items()}, label)
+
+
+def release_strip(row: RowView) -> list[tuple[Span | None, int]]:
+    """Each span of a timeline with its number of releases, oldest first. None is a stretch that was not read."""
+    order = {release: index for index, release in enumerate(row.read.releases)}
+    stretches: list[tuple[Span | None, int]] = []
+    end = 0
+    for span in row.result.timeline:
+        first = order.get(span.first, end)
+        if first > end:
+            stretches.append((None, first - end))
+        end = order.get(span.last, first) + 1
+        stretches.append((span, end - first))
+    return stretches

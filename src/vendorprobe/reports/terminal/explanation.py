@@ -8,7 +8,7 @@ from vendorprobe.corpora.evidence import Hit
 from vendorprobe.probes.measurement import Change
 from vendorprobe.reports import wording
 from vendorprobe.reports.escaping import for_terminal
-from vendorprobe.reports.terminal.summary import STYLES, text
+from vendorprobe.reports.terminal.summary import STYLES, correction, text
 from vendorprobe.reports.view import RowView
 
 
@@ -46,6 +46,7 @@ def _row(row: RowView) -> Iterator[Text]:
         ("searched", row.searched),
         ("not searched", "; ".join(row.not_searched)),
         ("pin", row.read.pin),
+        ("releases", "; ".join(map(wording.span, result.timeline))),
         *(("note", note) for note in (row.corpus.note, *row.read.notes, *result.notes)),
         *(("control", f"{c.kind} {'passed' if c.passed else 'FAILED'}. {c.detail}") for c in result.controls),
         *((change.target, _change(change)) for change in result.changes),
@@ -54,14 +55,15 @@ def _row(row: RowView) -> Iterator[Text]:
     for label, hits in (("hit", result.hits), ("set aside", result.set_aside), ("instead", [result.nearest])):
         for hit in filter(None, hits):
             yield from hit_in_context(label, hit)
+    yield from correction(row)
     if commands := [command for command in (row.read.command, result.command) if command]:
         yield Text("  repeat it:", "dim")
         yield from (Text("    " + for_terminal(command).replace("\n", " ")) for command in commands)
 
 
 def _change(change: Change) -> str:
-    values = f": {change.before or 'none'} -> {change.after or 'none'}" if change.before or change.after else ""
-    return ", ".join(filter(None, (change.store, change.key, change.field))) + values
+    place = ", ".join(filter(None, (change.store, change.key, change.field)))
+    return ": ".join(filter(None, (place, wording.change(change))))
 
 
 def hit_in_context(label: str, hit: Hit) -> Iterator[Text]:

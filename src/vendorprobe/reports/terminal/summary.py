@@ -9,9 +9,9 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from vendorprobe.reports import wording
+from vendorprobe.reports import changes, wording
 from vendorprobe.reports.escaping import for_terminal, one_line
-from vendorprobe.reports.view import Cell, RunView, VendorView
+from vendorprobe.reports.view import Cell, RowView, RunView, VendorView
 
 STYLES = {
     **dict.fromkeys(("holds", "supported"), "green"),
@@ -52,10 +52,11 @@ def _matrix(run: RunView, width: int) -> Iterator[RenderableType]:
         cells = [vendor.cells.get(name) for vendor in vendors]
         title = question.label or question.asks
         if index == 0:
-            columns += [(title, [_verdict(cell) for cell in cells]), ("Evidence", [_strength(c) for c in cells])]
+            verdicts = [_verdicts(vendor, name) for vendor in vendors]
+            columns += [(title, verdicts), ("Evidence", [_strengths(cell) for cell in cells])]
             continue
-        column = (title, [_marked(cell) for cell in cells])
-        if sum(max(len(title), *map(len, cells)) + _GAP for title, cells in (*columns, column, last)) > width:
+        column = (title, [_marked(vendor, name) for vendor in vendors])
+        if sum(max(len(title), *map(_width, cells)) + _GAP for title, cells in (*columns, column, last)) > width:
             break
         columns.append(column)
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, padding=(0, 1, 0, 0), collapse_padding=True)
@@ -74,22 +75,39 @@ def _held(vendor: VendorView) -> Text:
     return Text(f"{counts.get('holds', 0)} of {judged}")
 
 
-def _verdict(cell: Cell | None) -> Text:
-    if cell is None:
-        return Text("no answer", "dim")
-    return Text.assemble(text(cell.verdict, "bold"), " ", text(f"({cell.conditions})" if cell.conditions else ""))
+def _width(cell: Text) -> int:
+    return max(map(len, cell.plain.split("\n")))
 
 
-def _strength(cell: Cell | None) -> Text:
-    return Text(cell.strength, STYLES[cell.standing.status]) if cell else Text()
+def _verdicts(vendor: VendorView, question: str) -> Text:
+    """A line for each part. Conditions would wrap, and put a part beside another's evidence."""
+    if (cell := vendor.cells.get(question)) is None:
+        return Text(vendor.without_answer(question), "dim")
+    lines = []
+    for part in cell.parts:
+        aside = ", ".join(filter(None, (part.of, part.conditions if len(cell.parts) == 1 else part.since)))
+        lines.append(Text.assemble(text(part.verdict, "bold"), " ", text(f"({aside})" if aside else "")))
+    return Text("\n").join(lines)
 
 
-def _marked(cell: Cell | None) -> Text:
-    if cell is None:
-        return Text("no answer", "dim")
-    status = cell.standing.status
-    doubt = f" ({status})" if status in ("partial", "contested") else ""
-    return Text.assemble(text(cell.verdict), (doubt, STYLES[status]))
+def _strengths(cell: Cell | None) -> Text:
+    return Text("\n").join(Text(part.strength, STYLES[part.tone]) for part in cell.parts) if cell else Text()
+
+
+def _marked(vendor: VendorView, question: str) -> Text:
+    if (cell := vendor.cells.get(question)) is None:
+        return Text(vendor.without_answer(question), "dim")
+    lines = []
+    for part in cell.parts:
+        doubt = f" ({part.tone})" if part.tone in ("partial", "contested") else ""
+        verdict = wording.with_aside(part.verdict, ", ".join(filter(None, (part.of, part.since))))
+        lines.append(Text.assemble(text(verdict), (doubt, STYLES[part.tone])))
+    return Text("\n").join(lines)
+
+
+def correction(row: RowView) -> Iterator[Text]:
+    """Not to be wrapped, so that it can be pasted."""
+    return (Text(f"    {for_terminal(line)}", no_wrap=True) for line in changes.correction(row.result))
 
 
 def _attention(run: RunView) -> Iterator[RenderableType]:
@@ -97,7 +115,10 @@ def _attention(run: RunView) -> Iterator[RenderableType]:
         yield Text("Fails:", "bold red")
     for row in sorted(run.failures, key=lambda row: row.is_known):
         name = wording.with_aside(f"{row.result.claim} on {row.result.corpus}", "known" if row.is_known else None)
-        yield Padding.indent(text(f"{name}: {row.today}, expected {row.expected}"), 2)
+        yield Padding.indent(text(f"{name}: {row.found}, expected {row.expected}"), 2)
+        if near := row.result.nearest:
+            yield Padding.indent(text(f"{near.note or 'Nearest:'} {wording.location(near)}", "dim"), 4)
+        yield from correction(row)
     if run.causes:
         yield Text("Not checked:", "bold yellow")
     totals = Counter(row.result.corpus for row in run.rows if row.result.outcome != "skipped")
@@ -110,5 +131,7 @@ def _attention(run: RunView) -> Iterator[RenderableType]:
             for corpus, claims in cause.claims.items()
         ]
         yield Padding.indent(text("; ".join(places), "dim"), 4)
+        for row in cause.rows:
+            yield from correction(row)
     if run.failures or run.causes:
         yield Text()

@@ -23,6 +23,8 @@ def with_commits(changes: list[RowChange], run: Path, record: Record, mirrors: P
     """Only from history that is already on this machine: nothing is fetched."""
     turned = [change for change in changes if change.kind in ("broke", "recovered") and change.pins]
     turned = [change for change in turned if "history" in KINDS.built_in(change.subject.corpus.kind).offers]
+    # A timeline turns with the list of releases, which no commit explains.
+    turned = [change for change in turned if not change.subject.result.timeline]
     if not turned:
         return changes
     commits = {}

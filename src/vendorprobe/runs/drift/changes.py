@@ -11,10 +11,12 @@ from vendorprobe import limits
 from vendorprobe.corpora.evidence import Hit
 from vendorprobe.corpora.registry import KINDS
 from vendorprobe.probes.registry import PROBES
-from vendorprobe.runs.record.parser import Observation, State
+from vendorprobe.runs.record.stored import Observation, State
 
 # In the report's order. `checked`: conclusive for the first time. `extractor`: our reading changed, not the content.
-Kind = Literal["broke", "recovered", "moved", "unchecked", "checked", "edited", "added", "removed", "extractor"]
+Kind = Literal[
+    "broke", "recovered", "skipped", "moved", "unchecked", "checked", "edited", "added", "removed", "extractor"
+]
 Edit = tuple[Literal["same", "old", "new"], str]
 
 
@@ -27,6 +29,8 @@ class RowChange:
     after: Observation | None
     # The commit that did it, with its date and subject, where history was at hand.
     commit: str | None = None
+    # The keys of the claim or its corpus that the author edited meanwhile.
+    edits: tuple[str, ...] = ()
 
     @property
     def subject(self) -> Observation:
@@ -74,16 +78,18 @@ class RowChange:
 
 
 def kind_of(old: State, new: State) -> Kind | None:
-    if old.definition != new.definition:
-        return "edited"
+    """Of two results that answer the same question."""
     if not new.is_conclusive:
-        return "unchecked" if old.is_conclusive and new.outcome != "skipped" else None
+        if not old.is_conclusive:
+            return None
+        return "skipped" if new.outcome == "skipped" else "unchecked"
     if not old.is_conclusive:
         return "checked"
     # A claim that still holds has not changed, however its count has.
-    if old.outcome == new.outcome and (
-        new.outcome == "holds" or old.value == new.value or not (old.exact and new.exact)
-    ):
+    is_same_value = new.outcome == "holds" or old.value == new.value or not (old.exact and new.exact)
+    # A start that is not known today may only lie behind a release that could not be read.
+    is_same_start = old.since == new.since or not (old.since and new.since)
+    if old.outcome == new.outcome and is_same_value and is_same_start:
         return None
     if new.pin and old.pin == new.pin and upgrades(old.versions, new.versions):
         return "extractor"

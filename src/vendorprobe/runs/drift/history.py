@@ -10,7 +10,7 @@ from vendorprobe.runs.record.store import EVIDENCE, RECORD
 
 
 class History(Walk):
-    """A damaged record is passed over, unless it is the newest."""
+    """A damaged record is passed over, unless it is the newest. So is a run of another audit, such as the sample."""
 
     def __init__(self, reports: Path) -> None:
         super().__init__()
@@ -18,11 +18,16 @@ class History(Walk):
         self.folder, self.newest = newest.heading.file.parent, newest.record()
         for folder in older:
             try:
-                if not (run := StoredRun(folder)).heading.options.is_partial:
+                run = StoredRun(folder)
+                if not run.heading.options.is_partial and not _is_of_another_audit(run, newest):
                     self.add(run)
             except RecordError as error:
                 self.damaged[folder.name] = str(error)
         self.add(newest)
+
+
+def _is_of_another_audit(run: StoredRun, newest: StoredRun) -> bool:
+    return run.heading.title != newest.heading.title and run.rows().keys().isdisjoint(newest.rows())
 
 
 def _split(reports: Path) -> tuple[list[Path], StoredRun]:

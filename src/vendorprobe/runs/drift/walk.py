@@ -3,38 +3,44 @@
 import datetime
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, get_args
 
 from vendorprobe import limits
 from vendorprobe.audit.model import RowKey
-from vendorprobe.errors import RecordError
-from vendorprobe.runs.drift.changes import Kind, RowChange, kind_of
-from vendorprobe.runs.record.parser import Observation, StoredRow, StoredRun
+from vendorprobe.errors import Reason, RecordError
+from vendorprobe.runs.drift.answers import AnswerChange, AnswerKey, AnswerKind, Seen, answer_changes, seen
+from vendorprobe.runs.drift.changes import Kind, RowChange
+from vendorprobe.runs.drift.steps import Step, advance
+from vendorprobe.runs.record.parser import StoredRun
 from vendorprobe.runs.record.result import Outcome
+from vendorprobe.runs.record.stored import Observation, StoredAnswer, StoredRow
 
 _ORDER = {kind: index for index, kind in enumerate(get_args(Kind))}
 
 
-class _Step(NamedTuple):
-    """A change, before its rows have been made into models."""
+class Outage(NamedTuple):
+    """A surface on which rows could not be checked."""
 
-    kind: Kind
-    before: StoredRow | None
-    after: StoredRow | None
-    # An outage is news in its first run only.
-    is_news: bool = True
+    vendor: str | None
+    surface: str
+    reason: Reason | None
 
 
 @dataclass(frozen=True)
 class Entry:
-    """The news of one run."""
+    """What one run changed."""
 
     run: str
     started: datetime.datetime
-    # How many changes there are of each kind.
+    # How many changes of rows there are of each kind.
     counts: dict[Kind, int]
-    _first: list[_Step] = field(repr=False)
+    answers: list[AnswerChange]
+    # How many rows each has: the outages that began in this run, and those that ended.
+    outages: dict[Outage, int]
+    ended: dict[Outage, int]
+    _first: list[Step] = field(repr=False)
+    _findings: dict[Kind, int] = field(repr=False)
     _walk: "Walk" = field(repr=False)
 
     @property
@@ -46,6 +52,17 @@ class Entry:
         """The first few, the gravest first."""
         return self._walk.described(self._first)
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.counts or self.answers or self.ended)
+
+    @property
+    def news(self) -> "Entry":
+        """Only what changes a finding or an answer: no outage, and no edit that left the result as it was."""
+        answers = [change for change in self.answers if change.kind != "outage"]
+        first = [step for step in self._first if step.is_finding]
+        return replace(self, counts=self._findings, answers=answers, outages={}, ended={}, _first=first)
+
 
 class Walk:
     """Each row is compared with its last conclusive result, so an outage neither hides a change nor invents one."""
@@ -56,44 +73,82 @@ class Walk:
         self.outcomes: dict[RowKey, list[Outcome | None]] = defaultdict(list)
         # By run, why a record or one of its rows has been passed over.
         self.damaged: dict[str, str] = {}
-        # Each row's last conclusive result as it is now defined; failing that, its last.
+        # Each row's last conclusive result since it was last made to ask something else; failing that, its last.
         self._standing: dict[RowKey, StoredRow] = {}
-        self._last: list[_Step] = []
+        self._previous: dict[RowKey, StoredRow] = {}
+        self._answers: dict[AnswerKey, Seen] = {}
+        self._last: list[Step] = []
 
     def add(self, run: StoredRun, *, same_rows: bool = True) -> None:
         """Unless the runs were to have the `same_rows`, a row that one of them lacks was only left out."""
-        rows, before, index = run.rows(), self._standing, len(self.entries)
-        steps = [_Step("removed", row, None) for key, row in before.items() if key not in rows and same_rows]
-        self._standing = dict(rows)
+        rows, answers = run.rows(), run.answers()
+        ended = Counter(_outage(self._previous[key]) for key, row in rows.items() if self._has_resumed(key, row))
+        self._last = sorted(self._advance(rows, same_rows), key=lambda step: _ORDER[step.kind])
+        steps = [step for step in self._last if step.is_new]
+        # However many rows an outage or an edit touches, they don't push a finding off the list.
+        listed = sorted(steps, key=lambda step: not step.is_finding)[: limits.CHANGES_LISTED]
+        entry = Entry(
+            run.heading.id,
+            run.heading.started,
+            dict(Counter(step.kind for step in steps)),
+            self._advance_answers(answers, same_rows),
+            dict(Counter(_outage(step.after) for step in steps if step.after and step.kind == "unchecked")),
+            dict(ended),
+            sorted((step.packed() for step in listed), key=lambda step: _ORDER[step.kind]),
+            dict(Counter(step.kind for step in steps if step.is_finding)),
+            self,
+        )
+        self.entries.append(entry)
+
+    def _has_resumed(self, key: RowKey, row: StoredRow) -> bool:
+        if not row.state.is_conclusive or key not in self._previous:
+            return False
+        return not self._previous[key].state.is_conclusive and self._standing[key].state.is_conclusive
+
+    def _advance(self, rows: dict[RowKey, StoredRow], same_rows: bool) -> list[Step]:
+        before, previous, index = self._standing, self._previous, len(self.entries)
+        steps = [Step("removed", row, None) for key, row in before.items() if key not in rows and same_rows]
+        self._standing, self._previous = dict(rows), rows
         for key, new in rows.items():
-            outcomes, old = self.outcomes[key], before.get(key)
-            if old is None and index and same_rows:
-                steps.append(_Step("added", None, new))
-            elif old:
-                kind = kind_of(old.state, new.state)
-                is_unsettled = kind != "edited" and not new.state.is_conclusive
-                if is_unsettled:
-                    self._standing[key] = old
-                if kind:
-                    steps.append(_Step(kind, old, new, not (is_unsettled and outcomes[-1] == "inconclusive")))
+            if key in before:
+                self._standing[key], step = advance(before[key], previous[key], new)
+                if step:
+                    steps.append(step)
+            elif index and same_rows:
+                steps.append(Step("added", None, new))
+            outcomes = self.outcomes[key]
             outcomes += [None] * (index - len(outcomes))
             outcomes.append(new.state.outcome)
-        self._last = sorted(steps, key=lambda step: _ORDER[step.kind])
-        news = [step for step in self._last if step.is_news]
-        counts = dict(Counter(step.kind for step in news))
-        self.entries.append(Entry(run.heading.id, run.heading.started, counts, news[: limits.CHANGES_LISTED], self))
+        return steps
+
+    def _advance_answers(self, answers: dict[AnswerKey, StoredAnswer], same_rows: bool) -> list[AnswerChange]:
+        today = {key: row.state for key, row in self._previous.items()}
+        during_outage = {
+            key: row.state
+            for key, row in self._standing.items()
+            if row.state.is_conclusive and today[key].outcome == "inconclusive"
+        }
+        before, self._answers = self._answers, {key: seen(each, during_outage, today) for key, each in answers.items()}
+        changes = answer_changes(before, self._answers) if self.entries else ()
+        # A status says little of a run that left some of its rows out.
+        kept = [change for change in changes if same_rows or change.kind not in ("status", "outage")]
+        return sorted(kept, key=lambda change: get_args(AnswerKind).index(change.kind))
 
     def changes(self) -> list[RowChange]:
         """All of the last run's, with the outages that still go on."""
         return self.described(self._last)
 
+    def answer_changes(self) -> list[AnswerChange]:
+        """The last run's."""
+        return self.entries[-1].answers
+
     def last_conclusive(self, key: RowKey) -> Observation | None:
-        """Of a row of the last run, as it is defined now."""
+        """Of a row of the last run."""
         row = self._standing[key]
         return self._observe(row) if row.state.is_conclusive else None
 
-    def described(self, steps: Iterable[_Step]) -> list[RowChange]:
-        found = (RowChange(step.kind, self._observe(step.before), self._observe(step.after)) for step in steps)
+    def described(self, steps: Iterable[Step]) -> list[RowChange]:
+        found = (RowChange(s.kind, self._observe(s.before), self._observe(s.after), edits=s.edits) for s in steps)
         return [change for change in found if change.before or change.after]
 
     def _observe(self, row: StoredRow | None) -> Observation | None:
@@ -105,9 +160,13 @@ class Walk:
             return None
 
 
-def between(before: StoredRun, after: StoredRun) -> list[RowChange]:
+def _outage(row: StoredRow) -> Outage:
+    return Outage(row.vendor, row.surface, row.state.reason)
+
+
+def walk_between(before: StoredRun, after: StoredRun) -> Walk:
     """Of any two runs, partial ones too."""
     old, new, walk = before.heading.options, after.heading.options, Walk()
     walk.add(before)
     walk.add(after, same_rows=(old.only, old.shard) == (new.only, new.shard))
-    return walk.changes()
+    return walk

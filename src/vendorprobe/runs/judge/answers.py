@@ -1,6 +1,6 @@
 """An answer's status and grade are derived from the rows it rests on, never typed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import get_args
 
 from vendorprobe.audit.answers import Part
@@ -9,6 +9,7 @@ from vendorprobe.audit.verdicts import VerdictKind
 from vendorprobe.probes.measurement import Grade
 from vendorprobe.probes.registry import PROBES
 from vendorprobe.runs.record.result import AnswerStatus, PartStanding, Result, Standing
+from vendorprobe.runs.record.stored import State
 
 _STRONGEST_FIRST: tuple[Grade, ...] = get_args(Grade)
 
@@ -33,7 +34,7 @@ def _standing(audit: Audit, vendor: str, name: str, results: Mapping[RowKey, Res
         else:
             # Free text doesn't say whether it is a finding or an absence, so any row may be the one that shows it.
             grade = _strongest(row.evidence for row in rows if row)
-        return PartStanding(of=part.of, verdict=part.verdict, status=_status(rows), grade=grade)
+        return PartStanding(of=part.of, verdict=part.verdict, status=status_of(rows), grade=grade)
 
     headline, parts = judged(answer.headline), tuple(map(judged, answer.parts))
     grade = headline.grade
@@ -43,7 +44,7 @@ def _standing(audit: Audit, vendor: str, name: str, results: Mapping[RowKey, Res
     return Standing(vendor=vendor, question=name, status=headline.status, grade=grade, parts=parts)
 
 
-def _status(rows: list[Result | None]) -> AnswerStatus:
+def status_of(rows: Sequence[Result | State | None]) -> AnswerStatus:
     """None is a row that was not run, and counts as inconclusive."""
     counted = [row for row in rows if row is None or row.outcome not in ("measured", "skipped")]
     holding = [row for row in counted if row and row.outcome == "holds"]

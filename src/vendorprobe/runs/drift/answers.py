@@ -1,0 +1,87 @@
+"""Changes of verdict and of status. A status that only an outage has moved is kept apart."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from vendorprobe.audit.model import RowKey
+from vendorprobe.runs.judge.answers import status_of
+from vendorprobe.runs.record.stored import State, StoredAnswer, StoredPart
+
+# In the report's order. `outage`: the status has moved only because a row can't be checked, or can again.
+AnswerKind = Literal["verdict", "status", "added", "removed", "outage"]
+# A vendor's id, and a question's.
+AnswerKey = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class AnswerChange:
+    """One part of one answer, before and after."""
+
+    kind: AnswerKind
+    answer: StoredAnswer
+    before: StoredPart | None
+    after: StoredPart | None
+
+    @property
+    def subject(self) -> StoredPart:
+        subject = self.after or self.before
+        assert subject
+        return subject
+
+
+class Seen(NamedTuple):
+    """An answer as one run recorded it, and its parts as they would stand with no outage."""
+
+    answer: StoredAnswer
+    settled: tuple[StoredPart, ...]
+
+
+def seen(answer: StoredAnswer, during_outage: Mapping[RowKey, State], today: Mapping[RowKey, State]) -> Seen:
+    """`during_outage` has the last conclusive state of each row that can't be checked today."""
+
+    def settled(part: StoredPart) -> StoredPart:
+        if not any(key in during_outage for key in part.rows):
+            return part
+        return part._replace(status=status_of([during_outage.get(key) or today.get(key) for key in part.rows]))
+
+    return Seen(answer, tuple(map(settled, answer.parts)))
+
+
+def answer_changes(old: Mapping[AnswerKey, Seen], new: Mapping[AnswerKey, Seen]) -> Iterator[AnswerChange]:
+    for key in {**new, **old}:
+        before, after = old.get(key), new.get(key)
+        if before and after:
+            yield from _of_parts(before, after) if before != after else ()
+        elif after:
+            yield from (AnswerChange("added", after.answer, None, part) for part in after.settled)
+        elif before:
+            yield from (AnswerChange("removed", before.answer, part, None) for part in before.settled)
+
+
+def _of_parts(old: Seen, new: Seen) -> Iterator[AnswerChange]:
+    left = dict(enumerate(old.settled))
+    for is_now, after in zip(new.answer.parts, new.settled, strict=True):
+        if (index := _predecessor(after, left, new.settled)) is None:
+            yield AnswerChange("added", new.answer, None, after)
+            continue
+        before, was = left.pop(index), old.answer.parts[index]
+        if not _says_the_same(before, after):
+            yield AnswerChange("verdict", new.answer, before, after)
+        elif before.status != after.status:
+            yield AnswerChange("status", new.answer, before, after)
+        elif was.status != is_now.status:
+            yield AnswerChange("outage", new.answer, was, is_now)
+    yield from (AnswerChange("removed", new.answer, part, None) for part in left.values())
+
+
+def _predecessor(part: StoredPart, old: Mapping[int, StoredPart], new: tuple[StoredPart, ...]) -> int | None:
+    """The part of the same name, or else one that was only renamed."""
+    names = {each.of for each in new}
+    namesakes = (index for index, each in old.items() if each.of == part.of)
+    renamed = (index for index, each in old.items() if each.of not in names and _says_the_same(each, part))
+    return next(namesakes, next(renamed, None))
+
+
+def _says_the_same(one: StoredPart, other: StoredPart) -> bool:
+    return one.verdict == other.verdict or one.label == other.label
