@@ -62,6 +62,12 @@ def test_a_hole_is_never_guessed_over(change, claimed, holes):
         assert result.outcome != "holds"
 
 
+@pytest.mark.parametrize("came", range(1, 50, 6))
+def test_what_came_and_went_is_seen_if_it_stayed_for_an_eighth_of_the_releases(came):
+    result = bisected(["fails"] * came + ["holds"] * 8 + ["fails"] * (56 - came))
+    assert [(span.last, span.outcome) for span in result.timeline[-2:]] == [(str(came + 7), "holds"), ("63", "fails")]
+
+
 @pytest.mark.parametrize("hole", [0, 31, 47])
 def test_a_hole_away_from_the_change_does_not_hide_it(hole):
     outcomes = ["fails"] * 40 + ["holds"] * 24

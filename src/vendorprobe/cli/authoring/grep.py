@@ -63,8 +63,8 @@ class Grep:
         """The first word of its id, and its keys."""
         named = " or ".join(f"“{term}”" for term in self.keys["terms"])
         keys = {"says": f"There is a mention of {named}.", "probe": "count", "corpus": [], **self.keys}
-        if result.since:
-            keys["timeline"] = {"holds_since": result.since}
+        if {span.outcome for span in result.timeline[-2:]} == {"holds", "fails"}:
+            keys["timeline"] = {"holds_since": result.timeline[-1].first}
         if isinstance(result.value, list):
             return "values", {**keys, "says": f"These are the values of {named}.", "expect": result.value}
         if result.value:

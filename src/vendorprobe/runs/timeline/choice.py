@@ -11,7 +11,8 @@ from vendorprobe.runs.record.result import Result
 Samples = Mapping[int, Result]
 
 # How many unreadable releases a bisection steps over, looking for a readable one beside them.
-_DETOURS = 6
+_DETOURS = 5
+_EIGHTHS = (4, 6, 2, 7, 5, 3, 1)
 
 
 def place_of(release: str, releases: Sequence[str]) -> int | None:
@@ -48,6 +49,9 @@ def next_to_read(samples: Samples, count: int, claimed: int | None) -> list[int]
         return []
     now = state_of(samples[count - 1])
     before = max((p for p, result in samples.items() if not is_hole(result) and state_of(result) != now), default=-1)
+    between = [place for eighth in _EIGHTHS if (place := count * eighth // 8) not in samples]
+    if before < 0 and between:  # both ends agree, and yet something may have come and gone
+        return between[:1]
     since = min(p for p, result in samples.items() if p > before and not is_hole(result))
     holes = [place for place in samples if before < place < since]
     low = max([before, *holes])
