@@ -5,6 +5,7 @@ the session and the finder of `pip index`. It runs in a process of its own, sinc
 """
 
 import json
+import logging
 import os
 import shutil
 import sys
@@ -40,6 +41,8 @@ class _Files(IndexCommand):
             if action == "list":
                 finder: Any = self._build_package_finder(options, session)
                 finder.make_link_evaluator = _Lister
+                # It would log each of thousands of links as skipped, which takes longer than all the rest.
+                logging.getLogger("pip._internal.index.package_finder").setLevel(logging.INFO)
                 finder.find_all_candidates(subject)
             else:
                 # Not an argument, which other users of the machine could read: it may hold credentials.
