@@ -12,7 +12,8 @@ PAGES = {page: page.read_text() for page in [*shipped.ROOT.glob("*.md"), *(shipp
 
 
 def examples(page):
-    return re.findall(r"^```toml\n(.*?)^```", PAGES[page], re.M | re.S)
+    """The tutorial's second half shows only parts of an audit, which test_example.py checks."""
+    return re.findall(r"^```toml\n(.*?)^```", PAGES[page].partition("# Second half")[0], re.M | re.S)
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda page: page.name)

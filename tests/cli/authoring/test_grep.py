@@ -76,3 +76,39 @@ def test_what_a_target_names(text, corpus):
 def test_any_text_survives_pasting_and_is_inert_on_a_terminal(text):
     written = toml_value(text)
     assert (tomllib.loads(f"k = {written}")["k"], for_terminal(written)) == (text, written)
+
+
+def grep(project, *args):
+    done = project.cli("grep", *args, "--control", "memory", "--json")
+    return json.loads(done.stdout)["results"], done.stderr
+
+
+def test_files_are_ranked_by_their_hits_with_source_before_lock_files_and_changelogs(project):
+    counts = {"CHANGELOG.md": 9, "a.py": 1, "history.py": 3, "package-lock.json": 99, "tests/b.py": 5, "z.py": 60}
+    project.write({f"docs/{name}": "memory\n" + "beacon\n" * count for name, count in counts.items()})
+    (result,), _ = grep(project, "beacon", "--on", "docs")
+    order = ["z.py", "history.py", "a.py", "tests/b.py", "CHANGELOG.md", "package-lock.json"]
+    assert list(result["by_file"].items()) == [(name, counts[name]) for name in order]
+    assert [hit["path"] for hit in result["hits"][:7]] == [*order, "z.py"]
+    assert grep(project, "beacon", "--on", "docs", "--exclude", "*.py")[0][0]["value"] == 108
+
+
+def test_context_lines_and_patterns_that_have_no_effect(project):
+    project.write({"docs/a.txt": "memory\n2\n3\n4\nthe beacon is on\n6\n7\n8\n9\n"})
+    (result,), warned = grep(project, "beacon", "--on", "docs", "-C", "3", "--paths", "*.txt", "--paths", "src/")
+    assert result["hits"][0]["excerpt"] == {"before": "2\n3\n4\nthe ", "match": "beacon", "after": " is on\n6\n7\n8"}
+    assert "`src/` in `paths` matches nothing" in warned and "*.txt" not in warned
+    assert "To leave files out, use `exclude`" in grep(project, "beacon", "--on", "docs", "--paths", "!*.md")[1]
+    assert "braces" in grep(project, "beacon", "--on", "docs", "--exclude", "*.{md,rst}")[1]
+
+
+def test_releases_are_labelled_by_version_and_bisected_into_a_claim(project, registries):
+    for number in range(6):
+        registries.wheel("thing", f"1.{number}", {"a.py": "memory beacon" if number > 2 else "memory"})
+    results, _ = grep(project, "beacon", "--on", "pypi:thing==1.2", "--on", "pypi:thing==1.3")
+    assert [(result["corpus"], result["value"]) for result in results] == [("thing-1.2", 0), ("thing-1.3", 1)]
+    assert "1.3 to 1.5: found" in project.cli("grep", "beacon", "--on", "pypi:thing", "--releases").stdout
+    (result,) = project.run(
+        project.cli("grep", "beacon", "--on", "pypi:thing", "--releases", "--as-claim").stdout
+    ).results
+    assert (result.outcome, result.since) == ("holds", "1.3")
