@@ -23,6 +23,7 @@ def run_audit(
     only: Iterable[str] = (),
     shard: tuple[int, int] | None = None,
     as_of: datetime.date | None = None,
+    archive: bool = False,
     mirrors: str | os.PathLike[str] | None = None,
     timeout: float = limits.TIMEOUT_SECONDS,
     user_agent: str | None = None,
@@ -39,11 +40,14 @@ def run_audit(
     options = Options(only=only, shard=shard, as_of=as_of, experiments=experiments, excerpts=excerpts)
     if as_of and as_of > datetime.datetime.now(datetime.UTC).date():
         raise VendorprobeError(f"--as-of {as_of} is in the future. Leave it out to check today.")
+    if archive and not as_of:
+        raise VendorprobeError("--archive reads pages as they were on a day. Name that day with --as-of.")
     if user_agent and not (user_agent.isascii() and user_agent.isprintable() and user_agent == user_agent.strip()):
         raise VendorprobeError("--user-agent must be one line of ASCII text, with no space at either end.")
     settings = Settings(
         mirrors=find_mirrors(mirrors),
         as_of=as_of,
+        archive=archive,
         timeout=timeout,
         user_agent=user_agent,
         experiments=experiments,

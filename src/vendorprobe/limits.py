@@ -20,6 +20,12 @@ PDF_PAGES = 5_000
 SITE_PAGES = 5_000
 SITE_LISTINGS = 1_000
 SITE_ADDRESSES = 200_000
+# Pages that a site's listings leave out, which are read without `crawl`.
+UNLISTED_PAGES = 100
+PAGE_FRAMES = 20
+# For one rendered page: its own requests, and the tabs and sections that are opened.
+RENDER_REQUESTS = 500
+RENDER_CLICKS = 100
 # A syntax tree takes about fifty times its source in memory.
 PARSED_BYTES = 4 * MIB
 TIMELINE_RELEASES = 250

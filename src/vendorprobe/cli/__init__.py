@@ -65,6 +65,11 @@ def _start() -> typer.Typer:
 
 
 def main() -> None:
+    try:
+        import fcntl  # noqa: F401
+    except ImportError:
+        typer.echo("vendorprobe runs on Linux and macOS, not on Windows. Use WSL there.", err=True)
+        sys.exit(2)
     # A CI runner's cancellation cleans up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -24,6 +24,8 @@ class Settings:
     cache: Path = field(default_factory=cache_folder)
     mirrors: Path | None = None
     as_of: datetime.date | None = None
+    # Lets `as_of` read pages from a web archive, which then learns their addresses.
+    archive: bool = False
     timeout: float = limits.TIMEOUT_SECONDS
     user_agent: str | None = None
     experiments: bool = False
