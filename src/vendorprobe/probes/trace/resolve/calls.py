@@ -1,0 +1,234 @@
+"""Where a call leads, and what it gives back."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from vendorprobe.probes.trace.facts import ABSENT, SPREAD
+from vendorprobe.probes.trace.resolve.values import (
+    PLAIN,
+    SUPPLIED,
+    UNKNOWN,
+    Alias,
+    Bag,
+    Callee,
+    Channel,
+    Class,
+    Frame,
+    Held,
+    Instance,
+    Link,
+    Module,
+    Outside,
+    Plain,
+    Site,
+    Text,
+    Unknown,
+    Value,
+    Values,
+    Written,
+    has,
+    only,
+    union,
+    unmarked,
+)
+
+if TYPE_CHECKING:
+    from vendorprobe.probes.trace.resolve.resolver import Resolver
+
+# Methods of a function that call it now, and that have a task queue call it later.
+CALLS_NOW = ("call", "apply", "fn", "func", "__wrapped__", "invoke", "ainvoke")
+CALLS_LATER = ("delay", "apply_async", "send", "remote", "kiq", "defer", "defer_async", "spawn", "submit", "enqueue")
+GRAVITY = ("pending", "supplied", "", "missing")
+
+
+@dataclass
+class Resolution:
+    """Every way that one call may go."""
+
+    name: str
+    # What it is a method of.
+    receiver: Values = ()
+    entered: list[tuple[Frame, Link]] = field(default_factory=list)
+    built: list[Value] = field(default_factory=list)
+    outside: list[Outside] = field(default_factory=list)
+    # Receivers for which it is a method of the language's own.
+    ordinary: list[Value] = field(default_factory=list)
+    unknown: Unknown | None = None
+
+    @property
+    def leaves(self) -> bool:
+        return bool(self.outside or self.ordinary or self.unknown)
+
+
+class Calls:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._frames = resolver.frames
+        self._resolved: dict[Site, Resolution] = {}
+
+    def resolve(self, call: Site) -> Resolution:
+        if (known := self._resolved.get(call)) is not None:
+            return known
+        cuts, callee = self._resolver.cuts, call.part(0)
+        found = Resolution(callee.node.text if callee.node.op in ("name", "attr") else "")
+        if callee.node.op == "attr" and found.name and callee.part(0).node.op != "super":
+            found.receiver = self._resolver.value(callee.part(0))
+            self._method(call, found)
+        else:
+            for value in unmarked(self._resolver.value(callee)):
+                self._enter(call, value, found)
+        if cuts == self._resolver.cuts:
+            self._resolved[call] = found
+        return found
+
+    def _method(self, call: Site, found: Resolution) -> None:
+        marks, lacking = tuple(only(Held, found.receiver)), False
+        for owner in unmarked(found.receiver):
+            members = self._members(call, owner, found.name, marks)
+            for member in members:
+                self._enter(call, member, found)
+            if members:
+                continue
+            if isinstance(owner, Bag | Text | Plain | Channel) or self._is_ordinary(owner, found.name):
+                found.ordinary.append(owner)
+            else:
+                lacking = True
+        bodies = [frame for frame, _ in found.entered if not frame.function.abstract]
+        exact = any(isinstance(owner, Instance) and owner.exact for owner in found.receiver)
+        only_declared = bool(found.entered) and not bodies and not exact
+        if not found.leaves and not found.built and (only_declared or not found.entered):
+            found.unknown = Unknown("supplied" if only_declared and not lacking else "")
+
+    def _is_ordinary(self, owner: Value, name: str) -> bool:
+        idioms = self._resolver.idioms
+        if isinstance(owner, Written):
+            return owner.site.node.text != "object" or name in idioms.everyday
+        if isinstance(owner, Instance) and not self._resolver.program.language.bare_libraries:
+            return name in idioms.same or name in idioms.mapping or name in idioms.copies
+        return name in idioms.same or name in idioms.mapping or name in idioms.copies or name in idioms.everyday
+
+    def _members(self, call: Site, owner: Value, name: str, marks: Values) -> Values:
+        if isinstance(owner, Callee):
+            if name in CALLS_LATER:
+                return (replace(owner, link="handoff"),)
+            return (owner,) if name in CALLS_NOW else ()
+        members = unmarked(self._resolver.members.member(owner, name, marks))
+        if self._resolver.program.language.bare_libraries and call.part(0).part(0).node.op != "super":
+            # `lock.write()` is not the `write(record)` of what it guards, and a field is not a method.
+            count = len(call.node.parts) - 1
+            if isinstance(owner, Instance):
+                return tuple(
+                    each
+                    for each in members
+                    if isinstance(each, Callee)
+                    and len(each.function.parameters) == count
+                    and each.function.shape != ABSENT
+                )
+        if isinstance(owner, Instance) and (runs := self._resolver.idioms.runs.get(name)) and has(Outside, members):
+            running = only(Callee, self._resolver.members.member(owner, runs, marks))
+            return (*members, *(replace(each, link="handoff") for each in running))
+        return members
+
+    def _enter(self, call: Site, value: Value, found: Resolution) -> None:
+        match value:
+            case Callee() if value.function.role == "getter":
+                for got in unmarked(self.returned(self._frames.given(value, (), {}))):
+                    self._enter(call, got, found)
+            case Callee():
+                found.entered.append((self._frames.called(value, call.arguments), value.link))
+            case Class():
+                self._construct(call, value, found)
+            case Instance():
+                calling = only(Callee, self._resolver.members.member(value, "__call__"))
+                found.entered.extend((self._frames.called(each, call.arguments), each.link) for each in calling)
+                if not calling and not self._resolver.program.language.open_types:
+                    found.unknown = Unknown()
+            case Module():
+                for default in self._resolver.names.in_module(value, "default"):
+                    if not isinstance(default, Module):
+                        self._enter(call, default, found)
+            case Outside():
+                found.outside.append(value)
+            case Alias() | Plain():
+                # A conversion to that type.
+                found.built.extend(union(map(self._resolver.value, call.arguments[:1])))
+            case Unknown():
+                if found.unknown is None or GRAVITY.index(value.why) > GRAVITY.index(found.unknown.why):
+                    found.unknown = value
+
+    def _construct(self, call: Site, of: Class, found: Resolution) -> None:
+        instance = Instance(of, exact=True, built=call)
+        found.built.append(instance)
+        found.entered.extend((frame, "call") for frame in self.constructing(instance))
+
+    def constructing(self, instance: Instance) -> list[Frame]:
+        arguments = instance.built.arguments if instance.built else []
+        # The object is passed without its origin, which is this very call.
+        receiver = (replace(instance, built=None),)
+        constructors = self._resolver.classes.constructors(instance.of)
+        return [self._frames.called(replace(each, receiver=receiver), arguments) for each in constructors]
+
+    def implied(self, owners: Values, *names: str) -> list[tuple[Frame, Link]]:
+        """The methods that the language calls unasked, as `with` calls `__enter__`."""
+        marks = tuple(only(Held, owners))
+        return [
+            (self._frames.given(method, (), {SPREAD: UNKNOWN}), method.link)
+            for owner in only(Instance, owners)
+            for name in names
+            if self._resolver.classes.methods(owner.of, name)
+            for method in only(Callee, self._resolver.members.member(owner, name, marks))
+        ]
+
+    def result(self, call: Site) -> Values:
+        resolver, found = self._resolver, self.resolve(call)
+        results = [self.returned(frame) for frame, _ in found.entered if frame.function.role != "constructor"]
+        results.append(tuple(found.built))
+        results.extend(resolver.library.result(call, outside, found.receiver) for outside in found.outside)
+        if found.ordinary:
+            results.append(resolver.containers.method((*found.ordinary, *only(Held, found.receiver)), found.name, call))
+        if found.unknown:
+            results.append(resolver.library.result_of_unknown(call, found))
+        return union(results)
+
+    def returned(self, frame: Frame) -> Values:
+        return self._resolver.once((frame, "returned"), lambda: self._returned(frame))
+
+    def _returned(self, frame: Frame) -> Values:
+        function = frame.function
+        values = union([self._resolver.value(Site(frame, node)) for node in function.returns])
+        if function.result == ABSENT:
+            return values
+        return self._resolver.types.typed(values, Site(frame, function.result))
+
+    def handed(self, call: Site) -> list[Frame]:
+        """The functions given to a call that leaves the corpus. Whatever receives a function is taken to call it."""
+        resolver, found, frames = self._resolver, self.resolve(call), []
+        arguments = call.arguments
+        for position, argument in enumerate(arguments):
+            values = resolver.value(argument)
+            if argument.node.op != "text" and has(Written, values) and not found.ordinary:
+                values = union([values, resolver.containers.elements(tuple(only(Written, values)))])
+            for callee in only(Callee, values):
+                given = self._given_to_callback(found, arguments[position + 1 :])
+                frames.append(self._frames.given(callee, [*callee.given, *given], {SPREAD: SUPPLIED}))
+        return frames
+
+    def _given_to_callback(self, found: Resolution, following: list[Site]) -> list[Values]:
+        resolver = self._resolver
+        if found.name in resolver.idioms.spawns:
+            for argument in following:
+                if argument.node.op == "keyed" and argument.node.text == "args":
+                    packed = resolver.value(argument)
+                    count = max((len(each.site.node.parts) for each in only(Written, packed)), default=0)
+                    return [resolver.containers.elements(packed, str(at)) for at in range(count)]
+            return [resolver.value(argument) for argument in following if argument.node.op != "keyed"]
+        if any(isinstance(each, Bag | Written) for each in found.ordinary) and found.name != "then":
+            elements = resolver.containers.elements(found.receiver)
+            return [elements, elements] if found.name in ("reduce", "sort", "Range", "sort_by") else [elements, PLAIN]
+        if found.ordinary:
+            return [found.receiver]
+        # `db.transaction(tx => ...)`
+        stores = [each.then("()") for each in found.outside if resolver.library.known.is_store(each.library)]
+        return [tuple(stores)] if stores else []

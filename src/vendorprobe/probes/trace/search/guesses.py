@@ -1,0 +1,148 @@
+"""Where a call may lead when its receiver is not known: to whatever has its name."""
+
+import re
+
+from vendorprobe.probes.trace.effects import naming
+from vendorprobe.probes.trace.effects.catalogue import Effects
+from vendorprobe.probes.trace.facts import ABSENT, HOLE, MODULE, Function
+from vendorprobe.probes.trace.resolve.calls import Resolution
+from vendorprobe.probes.trace.resolve.resolver import Resolver
+from vendorprobe.probes.trace.resolve.values import LASTING, Callee, Class, Instance, Module, Outside, Site, Text, only
+
+# A library's object that holds whatever the program puts in it.
+HOLDERS = frozenset(
+    {"state", "locals", "context", "ctx", "lifespan_context", "extensions", "deps", "resolve", "inject"}
+)
+
+
+class Guesses:
+    def __init__(self, resolver: Resolver, effects: Effects) -> None:
+        self._resolver = resolver
+        self._effects = effects
+
+    def at(self, call: Site, found: Resolution) -> list[Callee]:
+        callee = call.part(0)
+        if callee.node.op == "attr" and found.name:
+            if found.unknown or any(map(self._may_be_ours, found.outside)):
+                return self._methods(call, found)
+            return self._extensions(found) if found.outside else []
+        if not found.unknown:
+            return []
+        if callee.node.op == "name" and callee.node.ref == ABSENT:
+            return [
+                each
+                for each in self._named(found.name)
+                if each.function.outer == MODULE and each.function.shape == ABSENT
+            ]
+        return self._reflected(callee)
+
+    def _may_be_ours(self, outside: Outside) -> bool:
+        """A library can give back an object of the corpus's: from a container, or from a request's state."""
+        if self._effects.is_library(outside.library) or len(outside.names) < 2:
+            return False
+        if not HOLDERS.isdisjoint(outside.names[:-1]):
+            return True
+        made_by = outside.names[-2]
+        own = made_by[:1].isupper() or made_by == "new" or outside.library in self._resolver.idioms.standard
+        return "()" in outside.path and not own and outside.name not in self._resolver.idioms.everyday
+
+    def _named(self, name: str) -> list[Callee]:
+        units = self._resolver.classes.defining(name)
+        named = [Callee(unit, index) for unit in units for index in unit.named.get(name, ())]
+        return [each for each in named if not each.function.abstract]
+
+    def _methods(self, call: Site, found: Resolution) -> list[Callee]:
+        receiver = call.frame.unit.receiver_name(call.part(0).node.parts[0])
+        everyday = found.name in self._resolver.idioms.everyday or found.name in self._resolver.idioms.same
+        if found.name.startswith("__") or (everyday and not self._is_given(call.part(0).part(0))):
+            return []
+        named = [each for each in self._named(found.name) if self._accepts(each.function, call)]
+        methods = [each for each in named if each.function.shape != ABSENT or each.function.role == "member"]
+        if everyday:
+            is_store = naming.suggests(naming.STORES, receiver)
+            methods = [each for each in methods if self._resembles(receiver, each, is_store)]
+        elif not methods and not found.outside:
+            # The receiver may be a module.
+            return [each for each in named if each.function.outer == MODULE]
+        return [self._on_any(each) for each in methods]
+
+    def _is_given(self, receiver: Site) -> bool:
+        """A field, a parameter or a module's own. What a loop or a call gave is far more often plain data."""
+        node, unit = receiver.node, receiver.frame.unit
+        if node.op != "name" or node.ref == ABSENT:
+            return node.op in ("attr", "name")
+        variable = unit.facts.variables[node.ref]
+        return variable.function == MODULE or any(
+            unit.nodes[each].op in ("parameter", "attr") for each in variable.values
+        )
+
+    def _resembles(self, receiver: str, method: Callee, is_store: bool) -> bool:
+        owner = method.function.name.rpartition(".")[0]
+        if is_store and naming.suggests(naming.STORES, owner):
+            return True
+        last = naming.parts(receiver)[-1:]
+        return bool(last) and last == naming.parts(owner)[-1:]
+
+    def _accepts(self, function: Function, call: Site) -> bool:
+        arguments = [each.node for each in call.arguments]
+        if any(parameter.rest for parameter in function.parameters) or any(each.text == "*" for each in arguments):
+            return True
+        if self._resolver.program.language.open_types:
+            return len(arguments) == len(function.parameters)
+        names = {parameter.name for parameter in function.parameters}
+        keyed = {each.text for each in arguments if each.op == "keyed"}
+        return len(arguments) <= len(function.parameters) and keyed <= names
+
+    def _on_any(self, method: Callee) -> Callee:
+        if method.function.shape == ABSENT:
+            return method
+        owners = only(Class, self._resolver.classes.owners(method.unit, method.function.shape))
+        return Callee(method.unit, method.index, (*map(Instance, owners), LASTING))
+
+    def _extensions(self, found: Resolution) -> list[Callee]:
+        """A trait of the corpus's, implemented for a library's type."""
+        resolver = self._resolver
+        if (
+            not resolver.program.language.bare_libraries
+            or found.name in resolver.idioms.everyday | resolver.idioms.same
+        ):
+            return []
+        libraries = {each.library for each in found.outside if "()" in each.path}
+        return [
+            Callee(each.unit, each.index, found.receiver)
+            for each in (self._named(found.name) if libraries else ())
+            if each.function.role == "method"
+            if any(
+                owner.library in libraries
+                for owner in only(Outside, resolver.classes.owners(each.unit, each.function.shape))
+            )
+        ]
+
+    def _reflected(self, callee: Site) -> list[Callee]:
+        """`getattr(self, "on_" + kind)` and `this[name]` may be any method that fits."""
+        resolver, unit = self._resolver, callee.frame.unit
+        pending, found = [callee.at], []
+        for index in pending:
+            node = unit.nodes[index]
+            if node.op == "either":
+                pending.extend(node.parts)
+            elif node.op == "name" and node.ref != ABSENT and len(pending) < 20:
+                pending.extend(unit.facts.variables[node.ref].values)
+            elif node.op in ("attr", "item") and len(node.parts) == 2:
+                site = resolver.frames.site(unit, index, callee.frame)
+                patterns = [
+                    re.escape(each.text).replace(re.escape(HOLE), ".*")
+                    for each in only(Text, resolver.value(site.part(1)))
+                ]
+                owners = resolver.value(site.part(0))
+                names = [name for each in only(Instance, owners) for name in resolver.classes.method_names(each.of)]
+                for module in only(Module, owners):
+                    names.extend(
+                        name
+                        for path in resolver.program.modules.files(module.name)
+                        for name in resolver.program.unit(path).exported
+                    )
+                for name in names:
+                    if not name.startswith("__") and re.fullmatch("|".join(patterns) or ".*", name):
+                        found.extend(only(Callee, resolver.members.attribute(owners, name)))
+        return found

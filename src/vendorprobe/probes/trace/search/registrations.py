@@ -1,0 +1,93 @@
+"""Functions registered under a string: routes, tools, events and jobs."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from vendorprobe.probes.trace.effects import naming
+from vendorprobe.probes.trace.facts import ABSENT, Node
+from vendorprobe.probes.trace.languages.interface import words
+from vendorprobe.probes.trace.resolve.resolver import Resolver
+from vendorprobe.probes.trace.resolve.unit import Unit
+from vendorprobe.probes.trace.resolve.values import Callee, Text, Written, only
+
+REGISTERING = words(
+    """get post put patch delete all route routes tool tools register handle handler on once subscribe command action
+    resource listener listen task job process method query mutation websocket rule connect"""
+)
+NAMING_KEYS = ("id", "name", "path", "url", "event")
+LABEL = re.compile(r"(?:[A-Z]+ )?[^\s]{1,120}")
+
+
+class Registration(NamedTuple):
+    unit: Unit
+    call: int
+    # The name of the function that registers: `post`, `tool`, `on`.
+    verb: str
+    label: str
+
+
+def registration(unit: Unit, call: int) -> Registration | None:
+    """By its form alone: a call such as `on("name", handler)`, or a decorator such as `@post("/name")`."""
+    node = unit.nodes[call]
+    naming_call = unit.callee(node) if node.text == "decorator" and unit.callee(node).op == "call" else node
+    verb = unit.receiver_name(naming_call.parts[0])
+    if not naming.suggests(REGISTERING, verb) or len(naming_call.parts) < 2:
+        return None
+    label = _label(unit, unit.nodes[naming_call.parts[1]])
+    return Registration(unit, call, verb, label) if LABEL.fullmatch(label) else None
+
+
+def _label(unit: Unit, node: Node) -> str:
+    if node.op == "text":
+        return node.text
+    if (node.op == "concat" and len(node.parts) == 1) or (node.op == "keyed" and node.text in NAMING_KEYS):
+        return _label(unit, unit.nodes[node.parts[0]])
+    if node.op == "name" and node.ref != ABSENT:
+        values = [unit.nodes[each] for each in unit.facts.variables[node.ref].values]
+        return values[0].text if len(values) == 1 and values[0].op == "text" else ""
+    # `{ name: "search", ... }` and `NewTool("search", ...)`
+    inner = node.parts[1:2] if node.op == "call" else node.parts if node.op in ("literal", "record") else ()
+    labels = (_label(unit, unit.nodes[part]) for part in inner if node.op == "call" or unit.nodes[part].op == "keyed")
+    return next(filter(None, labels), "")
+
+
+def registrations(unit: Unit) -> Iterator[Registration]:
+    for index, node in enumerate(unit.nodes):
+        if node.op == "call" and len(node.parts) > 1 and (found := registration(unit, index)):
+            yield found
+
+
+def label_of(unit: Unit, function: int) -> str:
+    """The string that a function with no name is registered under, even through a wrapper."""
+    pending = [unit.definitions[function]] if function in unit.definitions else []
+    for node in pending[:1]:
+        for call in unit.passed_to(node):
+            for each in (call, *unit.passed_to(call)):
+                if found := registration(unit, each):
+                    return found.label
+    return ""
+
+
+def handlers(resolver: Resolver, registered: Registration) -> list[Callee]:
+    site = resolver.frames.site(registered.unit, registered.call)
+    found: list[Callee] = []
+    pending = site.arguments
+    for argument in pending:
+        values = resolver.value(argument)
+        found.extend(only(Callee, values))
+        found.extend(only(Callee, resolver.containers.elements(tuple(only(Written, values)))))
+        if argument.node.op == "call" and not only(Callee, values):
+            # `post(search)`, or a library's wrapper around the handler.
+            pending.extend(argument.arguments)
+    return list(dict.fromkeys(found))
+
+
+def listeners(resolver: Resolver, event: Text) -> list[Callee]:
+    """The handlers registered under a text that is sent as an event."""
+    found = []
+    for unit in resolver.searches(resolver.program.matching(event.text, re.escape(event.text))):
+        for each in registrations(unit):
+            if each.label == event.text:
+                found.extend(handlers(resolver, each))
+    return found
