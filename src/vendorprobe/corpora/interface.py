@@ -78,7 +78,7 @@ class Documents(Reader):
 
     noun: ClassVar[str] = "file"
     control_advice: ClassVar[str] = "Check that the corpus is the surface you mean, and that the control term is on it."
-    retry_advice: ClassVar[str] = "Run again on a complete copy"
+    retry_advice: str = "Run again on a complete copy"
     # Whether an entry is known to exist from the listing alone. A page is only known once it has been read.
     listing_is_proof: ClassVar[bool] = True
     checkout: Checkout | None = None
