@@ -29,10 +29,12 @@ SERVED = {
 }
 # Its controls are its scenario's, and tests/experiments plants a fault for each.
 EXPERIMENTS = {"experiment"}
+# Its control is an entry point, and tests/probes/trace/test_probe.py takes away each part of its proof.
+TRACES = {"trace"}
 
 
 def test_every_probe_is_here():
-    assert set(PROBES) == {*ABSENCES, *LISTINGS, *SERVED, *EXPERIMENTS}
+    assert set(PROBES) == {*ABSENCES, *LISTINGS, *SERVED, *EXPERIMENTS, *TRACES}
 
 
 @pytest.mark.parametrize("probe", ABSENCES)

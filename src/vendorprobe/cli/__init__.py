@@ -23,6 +23,7 @@ COMMANDS = (
     "site",
     "init",
     "grep",
+    "trace",
     "show",
     "cite",
     "lint",

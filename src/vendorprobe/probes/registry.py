@@ -41,6 +41,7 @@ PROBES: Registry[Probe] = Registry(
         "repo": "web.repo:RepoClaim",
         "http": "web.http:HttpClaim",
         "structure": "structure.probe:StructureClaim",
+        "trace": "trace.probe:TraceClaim",
         "history": "history.probe:HistoryClaim",
         "experiment": "experiment.probe:ExperimentClaim",
     },

@@ -99,8 +99,10 @@ def without_excerpts(result: Result) -> Result:
     """Locations only."""
 
     def located(hit: Hit) -> Hit:
-        # A text fragment spells out the sentence that it points at.
-        return hit.model_copy(update={"excerpt": None, "url": hit.url and hit.url.partition(":~:")[0].rstrip("#")})
+        # A text fragment spells out the sentence that it points at, and a chain's conditions are quoted code.
+        url = hit.url and hit.url.partition(":~:")[0].rstrip("#")
+        chain = tuple(step.model_copy(update={"guards": ()}) for step in hit.chain)
+        return hit.model_copy(update={"excerpt": None, "url": url, "chain": chain})
 
     return result.model_copy(
         update={
