@@ -24,9 +24,10 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# MIRRORS holds the article's repositories as owner/name.
+# MIRRORS holds repositories as owner/name. LABELS is a table of their entries and writes, as docs/trace.md describes.
 bench: $(VENV)/.dev
-	@missed=0; for each in "scan $(if $(MIRRORS),--mirrors $(MIRRORS))" large web drift site; do \
+	@missed=0; for each in "scan $(if $(MIRRORS),--mirrors $(MIRRORS))" large web drift site \
+		"trace $(if $(LABELS),$(LABELS) --mirrors $(MIRRORS))"; do \
 		$(BIN)/python -m benchmarks.$$each || missed=1; done; exit $$missed
 
 # The pins name versions only, so they work with any package index.
