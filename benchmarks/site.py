@@ -1,4 +1,4 @@
-"""`site` on 50 vendors, 5,000 rows and 100 runs."""
+"""`site` on 50 vendors, 5,000 rows and 100 runs, and on 1,000 runs of the shipped audit."""
 
 import sys
 import tempfile
@@ -6,8 +6,11 @@ from pathlib import Path
 
 from benchmarks.measure import VENDORPROBE, cost, report
 from benchmarks.weeks import write_weeks
+from vendorprobe import shipped
+from vendorprobe.runs.drift.history import History
 
 VENDORS, CLAIMS, QUESTIONS, RUNS = 50, 100, 10, 100
+LONG_HISTORY = 1_000
 
 
 def write_audit(folder: Path) -> None:
@@ -29,7 +32,7 @@ def write_audit(folder: Path) -> None:
     (folder / "audit.toml").write_text("\n".join(tables))
 
 
-def main() -> bool:
+def large_audit() -> bool:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         write_audit(folder)
@@ -37,6 +40,18 @@ def main() -> bool:
         write_weeks(next((folder / "first").iterdir()), folder / "reports", RUNS)
         built = cost([*VENDORPROBE, "site", folder / "reports", "--out", folder / "site"])
     return all([report("site, time", built.seconds, 20, "s"), report("site, memory", built.megabytes, 500, "MB")])
+
+
+def long_history() -> bool:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        write_weeks(History(shipped.ROOT / "reports").folder, folder / "reports", LONG_HISTORY)
+        built = cost([*VENDORPROBE, "site", folder / "reports", "--out", folder / "site"])
+    return report("site, 1,000 runs of the shipped audit, memory", built.megabytes, 400, "MB")
+
+
+def main() -> bool:
+    return all([large_audit(), long_history()])
 
 
 if __name__ == "__main__":

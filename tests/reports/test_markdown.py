@@ -1,6 +1,7 @@
 import json
 
-from hypothesis import given
+import pytest
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
@@ -55,8 +56,29 @@ def test_other_peoples_text_stays_text(project):
     assert not any(tag in html for tag in ("<script", "<img", "<a ", "<code"))
 
 
-@given(st.text("ab1 .)\\`*_[]()<>|~#&;!+-=\n", min_size=1).filter(str.strip))
+@settings(max_examples=1000)
+@given(st.text("ab1 .:$^/@)\\`*_[]()<>|~#&;!+-=\n", min_size=1).filter(str.strip))
 def test_escaped_text_renders_as_itself(text):
     opening, inline, _ = markdown.parse(for_markdown(text))
     assert opening.type == "paragraph_open"
     assert [(child.type, child.content) for child in inline.children] == [("text", " ".join(text.split()))]
+
+
+@pytest.mark.parametrize(
+    "text", ["search_()", "a > b", "2 * 3", "--flag", "-5", "C#", "$5", "list[int]", "C:\\dir", "=1"]
+)
+def test_text_that_marks_nothing_up_gets_no_backslash(text):
+    assert for_markdown(text) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("\u2067a\u2069", "\u2067a\u2069"),
+        ("\u2067a", "\ufffda"),
+        ("a\u2069", "a\ufffd"),
+        ("\u202ea\u202c", "\ufffda\ufffd"),
+    ],
+)
+def test_a_mark_of_direction_is_kept_only_if_it_is_closed_and_overrides_nothing(text, shown):
+    assert for_markdown(text) == shown

@@ -5,6 +5,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from tests.support.project import FOLDER
+from tests.support.site import IN_PARTS
 from vendorprobe import load_audit, shipped
 from vendorprobe.cli.authoring.lint import lint_audit
 from vendorprobe.cli.authoring.schema import audit_schema
@@ -40,6 +41,20 @@ def test_a_warning_has_its_place_and_fails_only_when_strict(project):
     done = project.cli("lint")
     assert (done.returncode, done.stdout.startswith("audit.toml:5: warning: claims.it")) == (0, True)
     assert project.cli("lint", "--strict").returncode == 1
+
+
+def test_a_pattern_that_can_have_no_effect_is_pointed_out(project):
+    project.claim(f'{COUNT}paths = "*.{{py,ts}}"', f'{FOLDER}\nexclude = "!docs"')
+    assert [problem.cause.split(" in ")[0] for problem in lint_audit(load_audit(project.root))] == [
+        "corpora.main: `!docs`",
+        "claims.it: `*.{py,ts}`",
+    ]
+
+
+def test_an_absence_that_rests_only_on_hits_is_pointed_out(project):
+    project.audit(IN_PARTS.replace('verdict = "yes"', 'verdict = "unseen"'))
+    (problem,) = lint_audit(load_audit(project.root))
+    assert "in `Hosted`, `unseen` is an absence, but no claim" in problem.cause
 
 
 def test_the_shipped_audit_is_clean():

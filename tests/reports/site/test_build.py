@@ -1,41 +1,17 @@
 import csv
 import json
 import shutil
-from urllib.parse import urldefrag
 from xml.etree import ElementTree
 
 import pytest
 from lxml import html
 from markdown_it import MarkdownIt
 
-from tests.support.site import AUDIT, OFF, build, contents, record
+from tests.support.site import AUDIT, OFF, ON, broken_links, build, contents, page, record, words
 from vendorprobe import VendorprobeError, limits, shipped
 from vendorprobe.reports.site.build import build_site
 from vendorprobe.reports.site.names import slug
 from vendorprobe.runs.drift.history import History
-
-ON = "Decay is on by default."
-
-
-def page(site, name):
-    return html.fromstring((site / name).read_bytes())
-
-
-def words(element):
-    return " ".join(element.text_content().split())
-
-
-def broken_links(site):
-    pages = {file.resolve(): html.fromstring(file.read_bytes()) for file in site.rglob("*.html")}
-    anchors = {file: tree.xpath("//@id") for file, tree in pages.items()}
-    assert all(len(set(ids)) == len(ids) for ids in anchors.values())
-    for file, tree in pages.items():
-        for link in tree.xpath("//@href | //@src"):
-            if not link.startswith(("https://", "http://")):
-                path, anchor = urldefrag(link)
-                target = (file.parent / path.partition("?")[0]).resolve() if path else file
-                if not target.is_file() or (anchor and anchor not in anchors[target]):
-                    yield file.name, link
 
 
 def test_the_shipped_audits_site_has_no_broken_link_and_the_same_bytes_each_time(project, tmp_path):
@@ -51,7 +27,7 @@ def test_an_answer_that_no_row_bears_out_is_never_shown_as_its_verdict(project):
     verdicts = ["no", "nothing found", "closed", "not checked"]
     assert [words(cell) for cell in page(site, "index.html").xpath("//td//*[contains(@class, 'verdict')]")] == verdicts
     assert [row["verdict"] for row in json.loads((site / "data/matrix.json").read_text())["rows"]] == verdicts
-    rows = list(csv.DictReader((site / "data/claims.csv").read_text().splitlines()))
+    rows = list(csv.DictReader((site / "data/claims.csv").read_text("utf-8-sig").splitlines()))
     assert [row["today"] for row in rows] == ["1", "0", "not checked", "not checked"]
 
 
@@ -64,7 +40,10 @@ def test_the_pictures_show_counts_controls_and_coverage(project):
         "gamma: closed",
         "delta: not reached",
     ]
-    assert [words(row) for row in grid.xpath("tbody/tr")][:2] == ["Beta: beta 0 0 memory ×1", "Gamma: gamma ? ? blocked"]
+    assert [words(row) for row in grid.xpath("tbody/tr")][:2] == [
+        "Beta: beta 0 0 memory ×1",
+        "Gamma: gamma ? ? blocked",
+    ]
 
 
 def test_a_row_that_is_inconclusive_today_shows_its_last_conclusive_result(project):

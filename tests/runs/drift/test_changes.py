@@ -4,6 +4,7 @@ import pytest
 
 from vendorprobe.runs.drift import walk
 from vendorprobe.runs.drift.changes import word_difference
+from vendorprobe.runs.drift.history import History
 from vendorprobe.runs.record.parser import StoredRun
 
 ABSENT = 'probe = "count"\nterms = ["decay"]\nexpect = 0\n'
@@ -37,6 +38,39 @@ def between(before, after):
 def test_changes_are_sorted_by_kind(project, claims, texts, kinds):
     before, after = (record(project, claim, {"a.md": text}) for claim, text in zip(claims, texts, strict=True))
     assert [change.kind for change in between(before, after)] == kinds
+
+
+@pytest.mark.parametrize(
+    ("edit", "text", "changes"),
+    [
+        ('note = "Mended."', "memory decay", [("broke", ("note",))]),
+        ('published = 0\nevidence = "source"', "memory decay", [("broke", ("published", "evidence"))]),
+        ('note = "Mended."', "memory", [("edited", ("note",))]),
+        ('note = "Mended."', "the control is gone", [("unchecked", ("note",))]),
+        ("whole_word = true", "memory decay", [("edited", ("whole_word",))]),
+    ],
+)
+def test_an_edit_that_asks_the_same_thing_hides_no_change(project, edit, text, changes):
+    before, after = record(project, ABSENT, {"a.md": "memory"}), record(project, ABSENT + edit, {"a.md": text})
+    assert [(change.kind, change.edits) for change in between(before, after)] == changes
+
+
+def test_a_break_in_the_release_that_the_author_moved_to_is_a_break(project, repository):
+    runs = []
+    for tag, text in (("v1", "memory"), ("v2", "memory decay")):
+        repository.git("tag", tag, repository.commit({"a.md": text}))
+        project.claim(ABSENT, f'{repository.local}ref = "{tag}"')
+        runs.append(project.reports / project.run().id)
+    assert [(change.kind, change.edits) for change in between(*runs)] == [("broke", ("ref",))]
+
+
+def test_a_typo_mended_during_an_outage_is_told_once_and_the_failure_is_remembered(project):
+    record(project, ABSENT, {"a.md": "memory decay"})
+    for claim in (ABSENT, ABSENT + 'note = "Mended."', ABSENT + 'note = "Mended."'):
+        record(project, claim, {"a.md": "the control is gone"})
+    history = History(project.reports)
+    assert [entry.counts for entry in history.entries] == [{}, {"unchecked": 1}, {"edited": 1}, {}]
+    assert history.last_conclusive(("it", "main")).result.outcome == "fails"
 
 
 def test_a_new_claim_is_the_authors_change(project):

@@ -5,6 +5,7 @@ from typing import cast
 
 from vendorprobe.audit.answers import Part, Question
 from vendorprobe.audit.model import Audit
+from vendorprobe.audit.patterns import pointless
 from vendorprobe.corpora.registry import KINDS
 from vendorprobe.errors import Problem
 from vendorprobe.probes.interface import Probe
@@ -16,7 +17,7 @@ Remark = tuple[str, str]
 
 def lint_audit(audit: Audit) -> list[Problem]:
     remarks = [remark for name, claim in audit.claims.items() for remark in _on_claim(audit, name, cast(Probe, claim))]
-    remarks += [*_unused(audit), *_unanswered(audit)]
+    remarks += [*_pointless_patterns(audit), *_unused(audit), *_unanswered(audit)]
     problems = []
     for key, cause in remarks:
         file, _, line = audit.places[key].rpartition(":")
@@ -32,6 +33,13 @@ def _on_claim(audit: Audit, name: str, claim: Probe) -> Iterator[Remark]:
     if expect and expect.model_fields_set == {"at_least"} and expect.at_least == 0:
         yield key, "`at_least = 0` can never fail. Leave `expect` out to only measure."
     yield from ((key, remark) for remark in claim.remarks())
+
+
+def _pointless_patterns(audit: Audit) -> Iterator[Remark]:
+    for table, entries in (("claims", audit.claims), ("corpora", audit.corpora), ("controls", audit.controls)):
+        for name, entry in entries.items():
+            for key in ("paths", "exclude"):
+                yield from ((f"{table}.{name}", cause) for cause in pointless(key, getattr(entry, key, ())))
 
 
 def _unused(audit: Audit) -> Iterator[Remark]:

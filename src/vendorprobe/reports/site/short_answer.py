@@ -50,7 +50,10 @@ def _opening(part: PartView, who: str, names: list[str]) -> list[str]:
     verdict = wording.quoted(isolated(part.verdict))
     namely = wording.listed(names) if len(names) <= _VENDORS_NAMED else "those listed below"
     if part.is_defined and part.means.split()[0] in _PLAIN_OPENINGS:
-        return [f"For {who}, {part.means[0].lower()}{part.means[1:].rstrip('.')}.", f"That is the verdict {verdict}, given to {namely}."]
+        return [
+            f"For {who}, {part.means[0].lower()}{part.means[1:].rstrip('.')}.",
+            f"That is the verdict {verdict}, given to {namely}.",
+        ]
     return [f"The answer is {verdict} for {who}: {namely}.", *filter(None, [isolated(part.means)])]
 
 

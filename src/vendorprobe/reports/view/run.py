@@ -31,6 +31,12 @@ class VendorView:
     # The questions that are put to it.
     asked: frozenset[str]
 
+    @property
+    def dated(self) -> str:
+        """The date of its content, if all of its answers would give the same one."""
+        dates = {part.dated for cell in self.cells.values() for part in cell.parts}
+        return dates.pop() if len(dates) == 1 else ""
+
     def without_answer(self, question: str) -> str:
         """What stands in place of a cell."""
         return "no answer" if question in self.asked else "not asked"
