@@ -33,6 +33,7 @@ class Templates(ImmutableSandboxedEnvironment):
             keep_trailing_newline=True,
         )
         self._overrides = overrides
+        self._safe: dict[tuple[type, str], bool] = {}
         self.filters.update(
             cause=glossary.cause,
             change=wording.change,
@@ -50,9 +51,12 @@ class Templates(ImmutableSandboxedEnvironment):
         self.globals.update(outcomes=glossary.OUTCOMES, statuses=glossary.STATUSES, grades=glossary.GRADES)
 
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
-        if isinstance(value, PurePath) or (attr in _MODEL_METHODS and isinstance(obj, BaseModel)):
-            return False
-        return super().is_safe_attribute(obj, attr, value)
+        # Asked millions of times for a large site, and for one class and name the answer is always the same.
+        key = type(obj), attr
+        if key not in self._safe:
+            is_model_method = attr in _MODEL_METHODS and isinstance(obj, BaseModel)
+            self._safe[key] = not is_model_method and super().is_safe_attribute(obj, attr, value)
+        return self._safe[key] and not isinstance(value, PurePath)
 
     def render(self, name: str, /, **values: object) -> str:
         """A fault in someone's own template is theirs to fix, so it is told by file and line."""

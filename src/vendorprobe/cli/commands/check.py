@@ -15,7 +15,7 @@ from vendorprobe.reports.gate import actions, summary
 from vendorprobe.reports.gate.decision import Decision, decide
 from vendorprobe.reports.gate.junit import junit as as_junit
 from vendorprobe.runs.drift.blame import with_commits
-from vendorprobe.runs.drift.history import History
+from vendorprobe.runs.drift.history import History, collect_rarely
 from vendorprobe.saving import save
 
 
@@ -39,7 +39,8 @@ def check(
     json: Json = False,
 ) -> None:
     """Gate on the newest run, and show what changed. Exits 1 on a failure or crash, else 3 if inconclusive."""
-    history = History(reports)
+    collect_rarely()
+    history = History(reports, listed=0)
     decision = decide(history, allow_inconclusive=allow_inconclusive, max_age=max_age)
     decision = replace(
         decision, changes=with_commits(decision.changes, history.folder, history.newest, find_mirrors(mirrors))

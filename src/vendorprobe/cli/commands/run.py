@@ -30,6 +30,12 @@ def run(
         datetime.datetime | None,
         typer.Option(formats=["%Y-%m-%d"], metavar="DATE", help="Read what there was at the end of that day (UTC)."),
     ] = None,
+    archive: Annotated[
+        bool,
+        typer.Option(
+            "--archive", help="With --as-of, read pages from the Wayback Machine, or from $VENDORPROBE_ARCHIVE."
+        ),
+    ] = False,
     mirrors: Mirrors = None,
     timeout: Timeout = limits.TIMEOUT_SECONDS,
     user_agent: Annotated[
@@ -60,6 +66,7 @@ def run(
             only=only or (),
             shard=_shard(shard),
             as_of=as_of.date() if as_of else None,
+            archive=archive,
             mirrors=mirrors,
             timeout=timeout,
             user_agent=user_agent,

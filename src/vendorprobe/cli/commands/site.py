@@ -1,6 +1,5 @@
 """`vendorprobe site`."""
 
-import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +9,7 @@ from vendorprobe.cli import output
 from vendorprobe.cli.options import Json, ReportsArgument
 from vendorprobe.reports.site.build import build_site
 from vendorprobe.reports.terminal.summary import text
-from vendorprobe.runs.drift.history import History
+from vendorprobe.runs.drift.history import History, collect_rarely
 
 
 def site(
@@ -34,8 +33,7 @@ def site(
 
 def publish(reports: Path, out: Path, templates: Path | None = None, url: str = "") -> Path:
     """Returns the front page."""
-    # A long history is millions of objects with no cycle among them. Looking for one would double the time.
-    gc.set_threshold(1_000_000)
+    collect_rarely()
     history = History(reports)
     build_site(history, out, overrides=templates, url=url)
     output.warn(f"Passed over {why}" for why in history.damaged.values())

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from vendorprobe.audit.model import RowKey
 from vendorprobe.runs.judge.answers import status_of
-from vendorprobe.runs.record.stored import State, StoredAnswer, StoredPart
+from vendorprobe.runs.record.stored import StoredAnswer, StoredPart, StoredRow
 
 # In the report's order. `outage`: the status has moved only because a row can't be checked, or can again.
 AnswerKind = Literal["verdict", "status", "added", "removed", "outage"]
@@ -37,13 +37,14 @@ class Seen(NamedTuple):
     settled: tuple[StoredPart, ...]
 
 
-def seen(answer: StoredAnswer, during_outage: Mapping[RowKey, State], today: Mapping[RowKey, State]) -> Seen:
-    """`during_outage` has the last conclusive state of each row that can't be checked today."""
+def seen(answer: StoredAnswer, during_outage: Mapping[RowKey, StoredRow], today: Mapping[RowKey, StoredRow]) -> Seen:
+    """`during_outage` has the last conclusive result of each row that can't be checked today."""
 
     def settled(part: StoredPart) -> StoredPart:
-        if not any(key in during_outage for key in part.rows):
+        if during_outage.keys().isdisjoint(part.rows):
             return part
-        return part._replace(status=status_of([during_outage.get(key) or today.get(key) for key in part.rows]))
+        rows = (during_outage.get(key) or today.get(key) for key in part.rows)
+        return part._replace(status=status_of([row.state if row else None for row in rows]))
 
     return Seen(answer, tuple(map(settled, answer.parts)))
 
@@ -52,7 +53,8 @@ def answer_changes(old: Mapping[AnswerKey, Seen], new: Mapping[AnswerKey, Seen])
     for key in {**new, **old}:
         before, after = old.get(key), new.get(key)
         if before and after:
-            yield from _of_parts(before, after) if before != after else ()
+            if before != after:
+                yield from _of_parts(before, after)
         elif after:
             yield from (AnswerChange("added", after.answer, None, part) for part in after.settled)
         elif before:

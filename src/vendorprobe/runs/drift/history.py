@@ -1,8 +1,10 @@
 """The whole runs in a reports folder. Those made with --only, --shard or --as-of are no part of it."""
 
+import gc
 import re
 from pathlib import Path
 
+from vendorprobe import limits
 from vendorprobe.errors import RecordError
 from vendorprobe.runs.drift.walk import Walk
 from vendorprobe.runs.record.parser import StoredRun
@@ -12,8 +14,8 @@ from vendorprobe.runs.record.store import EVIDENCE, RECORD
 class History(Walk):
     """A damaged record is passed over, unless it is the newest. So is a run of another audit, such as the sample."""
 
-    def __init__(self, reports: Path) -> None:
-        super().__init__()
+    def __init__(self, reports: Path, *, listed: int = limits.CHANGES_LISTED) -> None:
+        super().__init__(listed=listed)
         older, newest = _split(reports)
         self.folder, self.newest = newest.heading.file.parent, newest.record()
         for folder in older:
@@ -24,6 +26,11 @@ class History(Walk):
             except RecordError as error:
                 self.damaged[folder.name] = str(error)
         self.add(newest)
+
+
+def collect_rarely() -> None:
+    """For a command to call. A long history is millions of objects with no cycle, and looking for one is slow."""
+    gc.set_threshold(1_000_000)
 
 
 def _is_of_another_audit(run: StoredRun, newest: StoredRun) -> bool:

@@ -35,6 +35,8 @@ def advance(standing: StoredRow, previous: StoredRow, new: StoredRow) -> tuple[S
 
     `standing` is its last conclusive result, or failing that its last, and `previous` is that of the run before.
     """
+    if previous is standing and previous.state == new.state:
+        return new, None
     edits = edited_keys(previous, new)
     if not asks_the_same(edits):
         return new, Step("edited", standing, new, edits)

@@ -67,7 +67,10 @@ class Entry:
 class Walk:
     """Each row is compared with its last conclusive result, so an outage neither hides a change nor invents one."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, listed: int = limits.CHANGES_LISTED) -> None:
+        """`listed` is how many of its changes each entry keeps."""
+        self._listed = listed
+        self._run: StoredRun | None = None
         self.entries: list[Entry] = []
         # One for each entry up to the last that had the row, and None where a run lacked it.
         self.outcomes: dict[RowKey, list[Outcome | None]] = defaultdict(list)
@@ -76,17 +79,20 @@ class Walk:
         # Each row's last conclusive result since it was last made to ask something else; failing that, its last.
         self._standing: dict[RowKey, StoredRow] = {}
         self._previous: dict[RowKey, StoredRow] = {}
+        # The rows that had a conclusive result, and have none in the last run.
+        self._unsettled: list[RowKey] = []
         self._answers: dict[AnswerKey, Seen] = {}
         self._last: list[Step] = []
 
     def add(self, run: StoredRun, *, same_rows: bool = True) -> None:
         """Unless the runs were to have the `same_rows`, a row that one of them lacks was only left out."""
-        rows, answers = run.rows(), run.answers()
-        ended = Counter(_outage(self._previous[key]) for key, row in rows.items() if self._has_resumed(key, row))
+        rows, answers = run.rows(), run.answers(self._run)
+        self._run = run
+        ended = Counter(_outage(self._previous[key]) for key in self._unsettled if _is_conclusive(rows.get(key)))
         self._last = sorted(self._advance(rows, same_rows), key=lambda step: _ORDER[step.kind])
         steps = [step for step in self._last if step.is_new]
         # However many rows an outage or an edit touches, they don't push a finding off the list.
-        listed = sorted(steps, key=lambda step: not step.is_finding)[: limits.CHANGES_LISTED]
+        listed = sorted(steps, key=lambda step: not step.is_finding)[: self._listed]
         entry = Entry(
             run.heading.id,
             run.heading.started,
@@ -100,34 +106,28 @@ class Walk:
         )
         self.entries.append(entry)
 
-    def _has_resumed(self, key: RowKey, row: StoredRow) -> bool:
-        if not row.state.is_conclusive or key not in self._previous:
-            return False
-        return not self._previous[key].state.is_conclusive and self._standing[key].state.is_conclusive
-
     def _advance(self, rows: dict[RowKey, StoredRow], same_rows: bool) -> list[Step]:
         before, previous, index = self._standing, self._previous, len(self.entries)
         steps = [Step("removed", row, None) for key, row in before.items() if key not in rows and same_rows]
-        self._standing, self._previous = dict(rows), rows
+        self._standing, self._previous, self._unsettled = dict(rows), rows, []
         for key, new in rows.items():
             if key in before:
                 self._standing[key], step = advance(before[key], previous[key], new)
+                if self._standing[key] is not new:
+                    self._unsettled.append(key)
                 if step:
                     steps.append(step)
             elif index and same_rows:
                 steps.append(Step("added", None, new))
             outcomes = self.outcomes[key]
-            outcomes += [None] * (index - len(outcomes))
+            if len(outcomes) < index:
+                outcomes += [None] * (index - len(outcomes))
             outcomes.append(new.state.outcome)
         return steps
 
     def _advance_answers(self, answers: dict[AnswerKey, StoredAnswer], same_rows: bool) -> list[AnswerChange]:
-        today = {key: row.state for key, row in self._previous.items()}
-        during_outage = {
-            key: row.state
-            for key, row in self._standing.items()
-            if row.state.is_conclusive and today[key].outcome == "inconclusive"
-        }
+        today = self._previous
+        during_outage = {k: self._standing[k] for k in self._unsettled if today[k].state.outcome == "inconclusive"}
         before, self._answers = self._answers, {key: seen(each, during_outage, today) for key, each in answers.items()}
         changes = answer_changes(before, self._answers) if self.entries else ()
         # A status says little of a run that left some of its rows out.
@@ -158,6 +158,10 @@ class Walk:
             assert row
             self.damaged[row.run.id] = str(error)
             return None
+
+
+def _is_conclusive(row: StoredRow | None) -> bool:
+    return row is not None and row.state.is_conclusive
 
 
 def _outage(row: StoredRow) -> Outage:

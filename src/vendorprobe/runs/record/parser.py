@@ -14,11 +14,12 @@ from vendorprobe.audit.answers import Answer, Question
 from vendorprobe.audit.model import RowKey
 from vendorprobe.errors import Reason, RecordError
 from vendorprobe.runs.record.model import FORMAT, Options, Record
-from vendorprobe.runs.record.result import Outcome, Result, Standing
+from vendorprobe.runs.record.result import AnswerStatus, Outcome, Result
 from vendorprobe.runs.record.store import RECORD, run_folder
 from vendorprobe.runs.record.stored import RowJson, RunHeading, State, StoredAnswer, StoredPart, StoredRow, undamaged
 
 _OUTCOMES = {outcome: outcome for outcome in get_args(Outcome)}
+_STATUSES = {status: status for status in get_args(AnswerStatus)}
 _REASONS = {reason: reason for reason in get_args(Reason)}
 
 
@@ -27,8 +28,9 @@ class StoredRun:
 
     def __init__(self, run: str | os.PathLike[str]) -> None:
         file = run_folder(run) / RECORD
+        self._written: dict[tuple[str, str, tuple[AnswerStatus, ...]], StoredAnswer] = {}
         with undamaged(file):
-            self._json = stored = from_json(file.read_text(encoding="utf-8-sig"))
+            self._json = stored = _parsed(file.read_bytes())
             if stored["format"] > FORMAT:
                 newer = f"format {stored['format']} is newer than this program reads"
                 raise RecordError(f"{file}:1: {newer}. Upgrade vendorprobe.")
@@ -51,10 +53,12 @@ class StoredRun:
             for result in self._json["results"]:
                 claim, name = key = result["claim"], result["corpus"]
                 corpus, read, target, pin, vendor = corpora[name]
+                outcome, exact = _OUTCOMES[result["outcome"]], result["exact"]
                 state = State(
                     (hashes.get(claim, ""), target),
-                    _OUTCOMES[result["outcome"]],
-                    result["exact"],
+                    outcome,
+                    exact,
+                    outcome in ("holds", "fails") or (outcome == "measured" and exact),
                     result["value"],
                     pin,
                     self.heading.versions,
@@ -75,27 +79,41 @@ class StoredRun:
     def _vendor(self, name: str) -> str:
         return str(self._json["audit"]["vendors"][name]["name"])
 
-    def answers(self) -> dict[tuple[str, str], StoredAnswer]:
-        """By the ids of their vendor and question."""
+    def answers(self, earlier: "StoredRun | None" = None) -> dict[tuple[str, str], StoredAnswer]:
+        """By the ids of their vendor and question. An `earlier` run of the same audit saves reading them again."""
         with undamaged(self.heading.file):
-            asked = self._json["audit"].get("questions", {})
-            questions = {name: Question.model_validate(question) for name, question in asked.items()}
-            standings = map(Standing.model_validate, self._json["answers"])
-            return {(each.vendor, each.question): self._answer(each, questions[each.question]) for each in standings}
+            if earlier and earlier._json["audit"] == self._json["audit"]:
+                self._written = earlier._written
+            return {(each["vendor"], each["question"]): self._answer(each) for each in self._json["answers"]}
 
-    def _answer(self, standing: Standing, question: Question) -> StoredAnswer:
-        audit, vendor = self._json["audit"], standing.vendor
-        answer = Answer.model_validate(audit["answers"][vendor][standing.question])
-        judged = [(part, each.status) for part, each in zip(answer.parts, standing.parts, strict=True)]
-        if not (headline := answer.headline).of:
-            judged.insert(0, (headline, standing.status))
+    def _answer(self, standing: Any) -> StoredAnswer:
+        statuses = tuple(_STATUSES[each["status"]] for each in (standing, *standing.get("parts", ())))
+        key = standing["vendor"], standing["question"], statuses
+        if key not in self._written:
+            self._written[key] = self._as_written(*key)
+        return self._written[key]
+
+    def _as_written(self, vendor: str, name: str, statuses: tuple[AnswerStatus, ...]) -> StoredAnswer:
+        """`statuses` are the headline's, and then each part's."""
+        audit = self._json["audit"]
+        question = Question.model_validate(audit["questions"][name])
+        answer = Answer.model_validate(audit["answers"][vendor][name])
+        judged = list(zip((answer.headline, *answer.parts), statuses, strict=True))
         parts = []
-        for part, status in judged:
+        for part, status in judged[1:] if answer.headline.of else judged:
             keys = ((claim, corpus) for claim in part.rests_on for corpus in audit["claims"][claim]["corpus"])
             rows = tuple(key for key in keys if audit["corpora"][key[1]].get("vendor") == vendor)
             means = question.verdicts[part.verdict].means if part.verdict in question.verdicts else ""
             parts.append(StoredPart(part.of, part.verdict, question.label_of(part.verdict), means, status, rows))
-        return StoredAnswer(vendor, standing.question, self._vendor(vendor), question.asks, tuple(parts))
+        return StoredAnswer(vendor, name, self._vendor(vendor), question.asks, tuple(parts))
+
+
+def _parsed(content: bytes) -> Any:
+    try:
+        return from_json(content)
+    except ValueError:
+        # As text, a byte-order mark is passed over, and another encoding is named as the fault.
+        return from_json(content.decode("utf-8-sig"))
 
 
 def read_record(run: str | os.PathLike[str]) -> Record:

@@ -33,6 +33,7 @@ class State(NamedTuple):
     definition: object
     outcome: Outcome
     exact: bool
+    is_conclusive: bool
     value: object
     # None where the pin is only a date, and says nothing of the content.
     pin: str | None
@@ -41,10 +42,6 @@ class State(NamedTuple):
     in_index: bool
     # The release since which it has held, if it has a timeline.
     since: str | None
-
-    @property
-    def is_conclusive(self) -> bool:
-        return self.outcome in ("holds", "fails") or (self.outcome == "measured" and self.exact)
 
 
 @dataclass(frozen=True)
