@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from vendorprobe import shipped
 from vendorprobe.errors import VendorprobeError
-from vendorprobe.reports import glossary, wording
+from vendorprobe.reports import chains, glossary, wording
 
 # A model's own methods can open files, and so can a path's.
 _MODEL_METHODS = frozenset(dir(BaseModel))
@@ -39,6 +39,8 @@ class Templates(ImmutableSandboxedEnvironment):
             change=wording.change,
             controls=wording.controls,
             term_count=wording.term_count,
+            effect=chains.effect,
+            stops=chains.stops,
             location=wording.location,
             not_searched=wording.not_searched,
             pin=wording.pin,

@@ -48,18 +48,21 @@ def test_the_front_page_answers_its_question_and_says_who_speaks_of_what(project
         (
             IN_PARTS,
             ON,
-            "For 2 of the 3 vendors, no fading was found. That is the verdict “none seen”, given to Alpha (Library) and Beta.",
+            "For 2 of the 3 vendors, no fading was found. "
+            "That is the verdict “none seen”, given to Alpha (Library) and Beta.",
         ),
         (
             AUDIT,
             OFF,
-            "The answer is “no” for 1 of the 4 vendors: Alpha. For the other 3 it is “nothing found” (1), “closed” (1) or not checked (1).",
+            "The answer is “no” for 1 of the 4 vendors: Alpha. "
+            "For the other 3 it is “nothing found” (1), “closed” (1) or not checked (1).",
         ),
         (AUDIT, f"{ON} hebbian", "The answer is “nothing found” for 1 of the 4 vendors: Beta. It was searched for"),
         (
             many_vendors(30),
             OFF,
-            "For 10 of the 30 vendors, a memory fades unless it is used. That is the verdict “yes”, given to those listed below.",
+            "For 10 of the 30 vendors, a memory fades unless it is used. "
+            "That is the verdict “yes”, given to those listed below.",
         ),
         (many_vendors(1), OFF, "This run bears out no answer. For the one vendor it is “sealed”."),
     ],

@@ -8,6 +8,7 @@ from vendorprobe.corpora.evidence import Hit
 from vendorprobe.probes.measurement import Change
 from vendorprobe.reports import wording
 from vendorprobe.reports.escaping import for_terminal
+from vendorprobe.reports.terminal.chains import chain
 from vendorprobe.reports.terminal.summary import STYLES, correction, text
 from vendorprobe.reports.view import RowView
 
@@ -68,6 +69,7 @@ def _change(change: Change) -> str:
 
 def hit_in_context(label: str, hit: Hit) -> Iterator[Text]:
     yield _fact(label, " ".join(filter(None, (wording.location(hit), hit.date, hit.url, hit.note))))
+    yield from chain(hit)
     if excerpt := hit.excerpt:
         passage = Text.assemble(
             for_terminal(excerpt.before), (for_terminal(excerpt.match), "bold reverse"), for_terminal(excerpt.after)
