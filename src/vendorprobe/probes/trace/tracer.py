@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import count
 from typing import NamedTuple
 
 from vendorprobe.probes.trace.effects.catalogue import WRITES, Effects, Rule
@@ -17,7 +16,9 @@ from vendorprobe.probes.trace.search.leads import Leads
 from vendorprobe.probes.trace.search.sorting import Stores
 from vendorprobe.probes.trace.stack import make_room
 
-CONTROL_STEPS = 30_000
+# How far a control, and then the guesses, are followed before what has been found is looked at.
+CONTROL_STEPS = 20_000
+GUESSING_STEPS = 40_000
 
 
 @dataclass(frozen=True)
@@ -115,13 +116,17 @@ class Tracer:
 
     def _traced(self, starts: list[str], control: Stores | None) -> Trace:
         explorer, question = self._explorer(starts), self._question
-        for guesses in count(1):
-            more = explorer.explore(guesses, MOST_STEPS)
+        explorer.explore(0, MOST_STEPS)
+        guesses = 1
+        while True:
+            steps = explorer.steps + GUESSING_STEPS
+            more = explorer.explore(guesses, steps)
             trace = Leads(explorer.graph, question.effect, question.excepted, control).trace()
-            # Once the answer is a lower bound, a guess upon a guess adds only noise.
-            if trace.unsure or not more:
-                break
-        return trace
+            # Once the answer is a lower bound, more guesses add only noise.
+            if trace.unsure or not more or (trace.blind and explorer.steps > steps):
+                return trace
+            if explorer.steps <= steps:
+                guesses += 1
 
     def _controlled(self, entry: str) -> Leads:
         """A control has only to show an effect, and which store it writes, so it is not followed to its end."""
@@ -134,7 +139,7 @@ class Tracer:
                 each.sure and not each.apart and not each.finding.place for each in leads.reached
             ):
                 return leads
-            steps = min(4 * steps, MOST_STEPS)
+            steps = min(2 * steps, MOST_STEPS)
 
 
 def _merged(traces: list[Trace]) -> Trace:

@@ -56,6 +56,9 @@ class Catalogue(BaseModel):
     runs: Words
     # Libraries that neither run a statement nor call back: loggers and the like.
     quiet: Words
+    # Libraries whose `enqueues` give work to another process.
+    brokers: Words
+    enqueues: Words
     effects: dict[str, tuple[Rule, ...]]
 
 
@@ -83,6 +86,7 @@ class Effects:
         self.rules = (*self.added, *self.catalogue.effects.get(effect, ()))
         self._stores = (*added.get(WRITES, ()), *self.catalogue.effects[WRITES])
         self._all = [rule for each in (added, self.catalogue.effects) for rules in each.values() for rule in rules]
+        self._clients = [rule for rule in self.catalogue.effects["network"] if rule.store == "HTTP"]
         self.stores = cache(self._stores_of)
         self.rules_for = cache(self._rules_for)
         self._is_known = cache(self._has_rules)
@@ -114,6 +118,13 @@ class Effects:
     def holds_rows(self, value: Outside) -> bool:
         rules = [rule for rule in self.stores(value.library) if not rule.maps_objects]
         return any(name in rule.data or name in rule.runs for rule in rules for name in value.names)
+
+    def requests(self, call: Outside) -> bool:
+        names = (call.library.rpartition("/")[2], *call.names)
+        return any(rule.covers(call.library) and matches(rule.calls, names) for rule in self._clients)
+
+    def enqueues(self, call: Outside) -> bool:
+        return call.name in self.catalogue.enqueues and Rule(libraries=self.catalogue.brokers).covers(call.library)
 
     def prepares(self, name: str) -> bool:
         return name in self.catalogue.prepares

@@ -27,11 +27,15 @@ VERBS = words(
     """insert upsert update delete del remove save put set add create write store persist incr increment append merge
     touch patch aput aadd aupdate adelete asave aset"""
 )
-ALWAYS_SETUP = re.compile(r"migrat|(get|find|fetch|load) or (create|insert|init)|create (\w+ )?(tables?|schema|if not)")
+STRONG_VERBS = words("insert upsert update delete save put remove incr increment")
+ALWAYS_SETUP = re.compile(
+    r"migrat\w*( (schema|db|database|tables?|legacy|v|to v|if needed|up))?$|migrations?\b|migrator"
+    r"|(get|find|fetch|load) or (create|insert|init)|create (\w+ )?(tables?|schema|if not)"
+)
 MAYBE_SETUP = re.compile(
-    r"^(do |lazy |maybe |auto |try |async |a)?"
-    r"(ensure|init|initiali[sz]e|setup|set up|bootstrap|connect|open|provision)\b"
-    r"|\b(schema|init|initiali[sz]e|initiali[sz]ed)$|^create (\w+ )?(collection|col|index|indexes|indices|database)\b"
+    r"^(do |lazy |maybe |auto |try |async |a)?(ensure|init|initiali[sz]e|setup|set up|bootstrap|provision)\b"
+    r"|^(re|a)?(connect|open)( (db|database|store|connection))?$|\b(schema|init|initiali[sz]ed?)$"
+    r"|^create (\w+ )?(collection|col|index|indexes|indices|database)\b"
 )
 
 

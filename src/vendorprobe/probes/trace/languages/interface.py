@@ -100,6 +100,9 @@ class Idioms:
     everyday: frozenset[str]
     # The method that runs when a library's method is called on a subclass: `start` runs `run`.
     runs: Mapping[str, str] = field(default_factory=dict)
+    # The methods that the language calls unasked, by the kind of node or of assignment. "attr" is there if reading an
+    # attribute can run a property.
+    implied: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     # Calls that run code which the source does not show.
     opaque: frozenset[str] = frozenset()
 

@@ -172,6 +172,21 @@ class Classes:
                 found.extend(below for below in self.subclasses(definer) if self._has_all(below, wanted))
         return tuple(found)
 
+    def literals(self, of: Class, name: str) -> list[Callee]:
+        """The method of that name in each object literal that has all the methods of an interface."""
+        wanted, found = self.method_names(of).keys(), []
+        for unit in self.defining(name):
+            for index in unit.named.get(name, ()):
+                if unit.functions[index].role != "member":
+                    continue
+                entries = [
+                    each for each in unit.users.get(unit.definitions[index], ()) if unit.nodes[each].op == "keyed"
+                ]
+                for literal in (unit.nodes[unit.users[entry][0]] for entry in entries):
+                    if wanted <= {unit.nodes[part].text for part in literal.parts}:
+                        found.append(Callee(unit, index))
+        return found
+
     def _has_all(self, of: Class, wanted: dict[str, int]) -> bool:
         own = self.method_names(of)
         if self._language.overrides:

@@ -141,7 +141,7 @@ class Fields:
         if isinstance(owner, Written):
             units = [owner.site.frame.unit]
         else:
-            pattern = rf"{NOT_SELF}\.{re.escape(name)}\s*(\[[^\n=]*\]\s*)?=[^=]"
+            pattern = rf"{NOT_SELF}\.{re.escape(name)}\s*(\[[^\n=]*\]\s*|,[\w., ]*)?=[^=]"
             units = resolver.program.matching(name, pattern)
         if len(units) > MOST_FILES:
             return UNKNOWN

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from vendorprobe.probes.trace.effects.statements import read_statement
-from vendorprobe.probes.trace.facts import ABSENT, MODULE, SPREAD
+from vendorprobe.probes.trace.facts import ABSENT, HOLE, MODULE, SPREAD
 from vendorprobe.probes.trace.resolve.unit import Unit
 from vendorprobe.probes.trace.resolve.values import (
     LASTING,
@@ -162,7 +162,8 @@ class Frames:
             case Text(text):
                 if statement := read_statement(text):
                     return (value,) if statement.action != "read" else (A_READ,)
-                return (value,) if level == depth == 0 and len(text) <= LONGEST_KEY else PLAIN
+                is_route = text.removeprefix(HOLE).startswith("/") and level < 2
+                return (value,) if (level == depth == 0 or is_route) and len(text) <= LONGEST_KEY else PLAIN
             case Instance(of, exact, built, disguised):
                 if built and (level or depth) and not self._resolver.classes.carries(of):
                     return (Instance(of, exact, None, disguised),)

@@ -114,6 +114,9 @@ class Members:
             case Alias(site):
                 declared = only(Instance, resolver.types.declared(site))
                 return union([self._of_class(each.of, name, dispatch=True) for each in declared])
+            case Text() if name == "value":
+                # A member of an enumeration of strings.
+                return (owner,)
             case Unknown():
                 return (owner,)
         return ()
@@ -138,6 +141,8 @@ class Members:
                     if method not in own:
                         own.append(method)
                         found.append(self._method(method, Instance(below), marks, "dispatch"))
+            if owner.of.shape.structural and own:
+                found.extend(replace(each, link="dispatch") for each in self._classes.literals(owner.of, name))
         if found or field:
             return (*found, *field)
         return self._promoted(owner, name, marks) or self._of_subclasses(owner, name) or self.inherited(owner.of, name)

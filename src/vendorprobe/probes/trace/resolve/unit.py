@@ -36,7 +36,7 @@ class Unit:
         """By function, the nodes at which something can run or change."""
         bodies = defaultdict(list)
         for index, node in enumerate(self.nodes):
-            if node.op in ("call", "store", "attr", "enter", "item", "each"):
+            if node.op in ("call", "store", "attr", "enter", "item", "each", "record"):
                 bodies[node.function].append(index)
         return dict(bodies)
 

@@ -11,8 +11,8 @@ from vendorprobe.probes.trace.languages.interface import words
 from vendorprobe.probes.trace.resolve.program import Program
 from vendorprobe.probes.trace.resolve.resolver import Resolver
 from vendorprobe.probes.trace.resolve.unit import Unit
-from vendorprobe.probes.trace.resolve.values import Callee, Class, Frame
-from vendorprobe.probes.trace.search.registrations import handlers, label_of, registrations
+from vendorprobe.probes.trace.resolve.values import Callee, Class, Frame, Site, only
+from vendorprobe.probes.trace.search.registrations import described, handlers, label_of, registrations
 
 READING = words("search recall retrieve query find lookup activate")
 WRITING = words("add remember store ingest insert write save upsert memorize retain")
@@ -68,6 +68,12 @@ def frames_of(resolver: Resolver, entry: str) -> list[Frame]:
         for each in registrations(unit):
             if name in (each.label, f"{each.verb.upper()} {each.label}", each.label.rpartition(" ")[2]):
                 callees.extend(handlers(resolver, each))
+    if not callees:
+        for literal in described(unit, name):
+            site = resolver.frames.site(unit, literal)
+            callees.extend(
+                each for part in site.node.parts for each in only(Callee, resolver.value(Site(site.frame, part)))
+            )
     callees = [each for callee in callees for each in _implemented(resolver, callee)]
     resolver.names.entries.update((callee.unit, callee.index) for callee in callees)
     return list(dict.fromkeys(resolver.frames.apart(each.unit, each.index, each.outer) for each in callees))

@@ -75,8 +75,14 @@ class Handoffs:
             for taker in [frame] if change.channels else self._takers(frame, kinds):
                 if change.channels or self._background.runs(taker.unit, taker.index):
                     yield taker, "handoff"
-                elif change.touch != "set" and (kinds != {"reads"} or naming.suggests(SAVING, taker.function.name)):
+                elif change.touch != "set" and (kinds != {"reads"} or self._may_flush(change, taker)):
                     yield taker, "guess"
+
+    def _may_flush(self, change: Change, reader: Frame) -> bool:
+        """Whoever walks through a list that was appended to may write it out. A map is mostly an index or a cache."""
+        appended = change.site.node.op == "call" and len(change.site.arguments) == 1
+        is_cache = naming.suggests(naming.CACHE | naming.HOUSEKEEPING, change.place.name)
+        return (appended and not is_cache) or naming.suggests(SAVING, reader.function.name)
 
     def _is_place(self, unit: Unit, mention: int, place: Place) -> bool:
         node = unit.nodes[mention]

@@ -152,7 +152,7 @@ class Leads:
         blind = [Blind(path, None, why) for path, why in sorted(damaged.items()) if why]
         seen = [(site, why) for site, why in graph.blind.items() if site.frame in self._plain.cost]
         seen.sort(key=lambda each: self._plain.cost[each[0].frame])
-        blind.extend(Blind(site.frame.unit.path, site.node.line, why) for site, why in seen)
+        blind.extend(Blind(site.frame.unit.path, site.node.line or site.frame.function.line, why) for site, why in seen)
         return tuple(dict.fromkeys(blind))
 
 

@@ -9,7 +9,7 @@ from vendorprobe.probes.trace.facts import ABSENT, Node
 from vendorprobe.probes.trace.languages.interface import words
 from vendorprobe.probes.trace.resolve.resolver import Resolver
 from vendorprobe.probes.trace.resolve.unit import Unit
-from vendorprobe.probes.trace.resolve.values import Callee, Text, Written, only
+from vendorprobe.probes.trace.resolve.values import Callee, Written, only
 
 REGISTERING = words(
     """get post put patch delete all route routes tool tools register handle handler on once subscribe command action
@@ -83,11 +83,8 @@ def handlers(resolver: Resolver, registered: Registration) -> list[Callee]:
     return list(dict.fromkeys(found))
 
 
-def listeners(resolver: Resolver, event: Text) -> list[Callee]:
-    """The handlers registered under a text that is sent as an event."""
-    found = []
-    for unit in resolver.searches(resolver.program.matching(event.text, re.escape(event.text))):
-        for each in registrations(unit):
-            if each.label == event.text:
-                found.extend(handlers(resolver, each))
-    return found
+def described(unit: Unit, label: str) -> Iterator[int]:
+    """The objects that describe a tool by that name: `{ name: "search", handler }`."""
+    for index, node in enumerate(unit.nodes):
+        if node.op in ("literal", "record") and _label(unit, node) == label:
+            yield index

@@ -34,11 +34,8 @@ class Sharing:
                 site = Site(frame, index)
                 if self._receives(site, channel):
                     found.append(frame)
-                elif site.node.op == "call":
+                elif site.node.op in ("call", "record"):
                     reached.extend(self._given(site, channel))
-            for index, node in enumerate(unit.nodes):
-                if node.op == "record" and node.function == frame.index:
-                    reached.extend(self._given(Site(frame, index), channel))
             pending.extend(each for each in dict.fromkeys(reached) if each not in pending)
         return found
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from vendorprobe.probes.trace.effects import naming
 from vendorprobe.probes.trace.effects.catalogue import WRITES, Effects, Rule, matches
-from vendorprobe.probes.trace.effects.statements import read_statement, redis_reads
+from vendorprobe.probes.trace.effects.statements import read_statement
 from vendorprobe.probes.trace.facts import HOLE
 from vendorprobe.probes.trace.resolve.calls import Resolution
 from vendorprobe.probes.trace.resolve.resolver import Resolver
@@ -15,22 +15,20 @@ from vendorprobe.probes.trace.resolve.values import (
     Class,
     Instance,
     Outside,
-    Plain,
     Site,
     Text,
-    Unknown,
-    Values,
     Written,
     has,
     only,
     union,
 )
 from vendorprobe.probes.trace.search.graph import Finding, Graph
+from vendorprobe.probes.trace.search.suspects import ASKS_A_SERVER, Suspects
 
 LOGGING = re.compile(r"(debug|info|warn|warning|error|exception|critical|trace|log|print|fatal|panic)(f|ln|!)?", re.I)
 WRITING_MODE = re.compile(r"[rbt]*[wax+][rbt+]*")
 WRITING_FLAG = re.compile(r"O_(WRONLY|RDWR|APPEND|CREATE|TRUNC)")
-UNREAD = "The statement that it runs could not be read."
+COMMITTING = ("commit", "flush", "begin")
 
 
 class Sinks:
@@ -38,6 +36,7 @@ class Sinks:
         self._resolver = resolver
         self._effects = effects
         self._graph = graph
+        self._suspects = Suspects(resolver, effects)
         self._anywhere = [rule for rule in effects.rules if not rule.libraries]
 
     def is_quiet(self, found: Resolution) -> bool:
@@ -48,13 +47,13 @@ class Sinks:
         return LOGGING.fullmatch(found.name) is not None
 
     def at(self, call: Site, found: Resolution, has_namesakes: bool) -> Iterator[Finding]:
-        listed = [each for outside in found.outside if (each := self._listed(call, outside, has_namesakes))]
+        listed = [each for outside in found.outside if (each := self._listed(call, outside))]
         if found.unknown and not listed and (unlisted := self._by_name(call, found.name, has_namesakes)):
             listed.append(unlisted)
         yield from listed[:1]
         if self._effects.effect != WRITES or listed or self.is_quiet(found) or not (found.outside or found.unknown):
             return
-        if found.name.lower() in ("commit", "flush"):
+        if found.name.lower() in COMMITTING:
             self._graph.commits.add(call.frame)
         for outside in found.outside:
             self._graph.reads[call.frame].update(rule.store for rule in self._effects.stores(outside.library))
@@ -63,10 +62,23 @@ class Sinks:
         statements = list(self._statements(call, found))
         if found.name not in self._effects.catalogue.prepares:
             yield from (each for each in statements if each.action != "read")
-        if not statements and (suspect := self._suspect(call, found, has_namesakes)):
+        if not statements and (suspect := self._suspects.at(call, found, has_namesakes)):
             yield suspect
 
-    def _listed(self, call: Site, outside: Outside, has_namesakes: bool) -> Finding | None:
+    def stored(self, store: Site) -> Iterator[Finding]:
+        """`shelf[key] = value`, where the subscript is a library's."""
+        if store.part(0).node.op == "item":
+            for outside in only(Outside, self._resolver.value(store.part(0).part(0))):
+                rules = [rule for rule in self._effects.rules_for(outside.library) if "__setitem__" in rule.calls]
+                yield from (Finding(store, rule.store, "set") for rule in rules)
+
+    def entered(self, call: Site, function: str) -> Iterator[Finding]:
+        """An audit's own effect can be a function of the corpus."""
+        for rule in self._effects.added:
+            if not rule.libraries and matches(rule.calls, function.split(".")):
+                yield Finding(call, rule.store, function)
+
+    def _listed(self, call: Site, outside: Outside) -> Finding | None:
         names = (outside.library.rpartition("/")[2], *outside.names)
         for rule in self._effects.rules_for(outside.library):
             if rule.after and set(rule.after).isdisjoint(names[:-1]):
@@ -87,7 +99,7 @@ class Sinks:
         return None
 
     def _finding(self, call: Site, rule: Rule, outside: Outside) -> Finding:
-        doubt = "" if rule.sure else "What the server does with the request is not in the source."
+        doubt = "" if rule.sure else ASKS_A_SERVER
         keyed = [each.node.text for each in call.arguments if each.node.op == "keyed"]
         finding = Finding(call, rule.store, outside.name, self._target(call, outside), doubt=doubt)
         expires = "ex" in naming.parts(outside.name) or outside.name in ("setex", "psetex") or {"ex", "px"} & set(keyed)
@@ -174,57 +186,3 @@ class Sinks:
                 statement=text,
                 if_absent=statement.if_absent,
             )
-
-    def _suspect(self, call: Site, found: Resolution, has_namesakes: bool) -> Finding | None:
-        receiver, name = self._receiver_name(call), found.name
-        first = self._first_argument(call)
-        for outside in found.outside:
-            for rule in self._effects.stores(outside.library):
-                if matches(rule.runs, (outside.library, *outside.names)) and call.arguments:
-                    return self._unread(call, rule.store, first)
-        saved = [each.of for each in only(Instance, first) if self._resolver.library.mapper(each.of)]
-        if found.unknown and saved and name in ("add", "merge", "delete"):
-            return Finding(call, "SQL", name, saved[0].name)
-        if has_namesakes and found.unknown:
-            return None
-        libraries = [each for each in found.outside if each.library not in self._resolver.idioms.standard]
-        if not found.unknown and not libraries:
-            return None
-        is_store = naming.suggests(naming.STORES, receiver, *(each.library for each in libraries))
-        if is_store and name.lower().startswith("exec") and call.arguments and not libraries:
-            return self._unread(call, "SQL", first)
-        if (
-            is_store
-            and naming.is_write_verb(name)
-            and not any(map(self._effects.is_library, (each.library for each in libraries)))
-        ):
-            return Finding(call, "a store", name, receiver, doubt=f"`{receiver}` may be a store, by its name alone.")
-        # `bus.trigger("state::set", ...)`
-        for text in only(Text, first):
-            command = re.fullmatch(r"(\w+)(?:::|[.:/])(\w+)", text.text)
-            if command and naming.suggests(naming.STORES | {"state"}, command[1]) and naming.is_write_verb(command[2]):
-                return Finding(call, "a store", text.text, statement=text)
-        return None
-
-    def _first_argument(self, call: Site) -> Values:
-        for argument in call.arguments:
-            values = self._resolver.value(argument)
-            # Go passes a context first.
-            if argument.node.text != "ctx" and not any(each.library == "context" for each in only(Outside, values)):
-                return values
-        return ()
-
-    def _unread(self, call: Site, store: str, given: Values) -> Finding | None:
-        """A call that runs a statement, where no statement was recognised."""
-        texts = only(Text, given)
-        if store == "Redis" and texts and all(re.fullmatch(r"[\w.]+", text.text) for text in texts):
-            writes = [text for text in texts if not redis_reads(text.text)]
-            return Finding(call, store, writes[0].text, statement=writes[0]) if writes else None
-        if (
-            texts
-            or has(Plain, given)
-            or has(Unknown, given)
-            or any(each.name in ("read", "read_text", "include_str!", "readFileSync") for each in only(Outside, given))
-        ):
-            return Finding(call, store, "run", doubt=UNREAD)
-        return None

@@ -88,7 +88,7 @@ class Sorting:
 
     def _in_memory(self, finding: Finding, place: Place) -> Finding:
         frame, control = finding.site.frame, self._control
-        if naming.suggests(naming.CACHE, place.name, place.owner):
+        if naming.suggests(naming.CACHE, place.name, *naming.parts(place.owner)[-1:]):
             return replace(finding, apart="cache")
         if naming.suggests(naming.HOUSEKEEPING, place.name, place.owner):
             return replace(finding, apart="memory")
@@ -116,7 +116,9 @@ class Sorting:
         callee = site.part(0).node
         receiver = site.frame.unit.receiver_name(callee.parts[0]) if callee.op == "attr" else ""
         key = site.frame.unit.receiver_name(site.node.parts[1]) if len(site.node.parts) > 1 else ""
-        if naming.suggests(naming.CACHE, finding.target, receiver, key, site.frame.function.name):
+        # A `CachedStore` is a store, and a `QueryCache` is a cache.
+        owner, _, function = site.frame.function.name.rpartition(".")
+        if naming.suggests(naming.CACHE, finding.target, receiver, key, function, *naming.parts(owner)[-1:]):
             return True
         return finding.action == "set with expiry" and finding.store in self._graph.reads.get(site.frame, ())
 

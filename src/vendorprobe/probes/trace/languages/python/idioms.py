@@ -61,5 +61,14 @@ IDIOMS = Idioms(
         warning exception result acquire release wait cancel done"""
     ),
     runs={"start": "run"},
+    implied={
+        "attr": (),
+        "enter": ("__enter__", "__exit__", "__aenter__", "__aexit__"),
+        "each": ("__iter__", "__next__", "__aiter__", "__anext__"),
+        "item": ("__getitem__",),
+        "=": ("__setitem__",),
+        "+=": ("__setitem__",),
+        "del": ("__delitem__",),
+    },
     opaque=words("eval exec"),
 )

@@ -72,6 +72,9 @@ class Expressions(Types):
     @reads("call_expression")
     def _call(self, syntax: Syntax) -> int:
         callee = self.field(syntax, "function")
+        if spelling(child(syntax, "function")).startswith("("):
+            # `(self.hook)(x)` calls a field, where `self.hook(x)` would call a method.
+            callee = self.out.add("either", callee)
         arguments = []
         for argument in children(child(syntax, "arguments")):
             # A block handed to `spawn` runs as a task of its own, as a closure would.

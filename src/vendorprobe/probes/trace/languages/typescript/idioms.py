@@ -42,5 +42,6 @@ IDIOMS = Idioms(
         search toString toLowerCase toUpperCase startsWith endsWith then catch finally json text log info warn error
         debug parse stringify flat flatMap at bind call apply close end on emit update digest send status write"""
     ),
+    implied={"attr": ()},
     opaque=words("eval Function"),
 )

@@ -105,10 +105,19 @@ class Statements(Expressions):
         self.out.declare(name, value)
         return value
 
-    @reads("function_signature", "enum_declaration", "ambient_declaration")
+    @reads("function_signature", "ambient_declaration")
     def _declared_only(self, syntax: Syntax) -> None:
-        if syntax.type == "enum_declaration":
-            self.out.declare(spelling(child(syntax, "name")), self.out.add("plain"))
+        return None
+
+    @reads("enum_declaration")
+    def _enum(self, syntax: Syntax) -> None:
+        members = [
+            self.out.add("keyed", self.field(each, "value"), text=key_of(child(each, "name")))
+            for each in children(child(syntax, "body"))
+            if each.type == "enum_assignment"
+        ]
+        self.out.declare(spelling(child(syntax, "name")), self.out.add("literal", *members, text="object"))
+        self.out.declare(spelling(child(syntax, "name")), self.out.add("plain"))
 
     @reads("class_declaration", "abstract_class_declaration", "class")
     def _class(self, syntax: Syntax) -> int:

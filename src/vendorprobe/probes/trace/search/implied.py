@@ -1,0 +1,63 @@
+"""Calls that the source does not spell out: decorators, properties, context managers, subscripts and destructors."""
+
+from collections.abc import Iterator
+
+from vendorprobe.probes.trace.facts import ABSENT, SPREAD
+from vendorprobe.probes.trace.resolve.resolver import Resolver
+from vendorprobe.probes.trace.resolve.values import UNKNOWN, Callee, Frame, Held, Instance, Outside, Site, Values, only
+from vendorprobe.probes.trace.search.graph import Edge
+
+# Stands for the decorated function, so that its wrapper's call of it leads nowhere new.
+WRAPPED: Values = (Outside("builtins", ("wrapped",)),)
+
+
+class Implied:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver = resolver
+        self._methods = resolver.idioms.implied
+
+    def around(self, frame: Frame) -> Iterator[Edge]:
+        """A wrapper of the corpus's own runs with every call of what it decorates."""
+        resolver, frames = self._resolver, self._resolver.frames
+        given = [frames.receiver(frame)] if frame.function.decorators and frame.function.shape != ABSENT else []
+        for decorator in frame.function.decorators:
+            for each in only(Callee, resolver.value(frames.site(frame.unit, decorator, frame))):
+                for wrapper in only(Callee, resolver.calls.returned(frames.given(each, [WRAPPED], {}))):
+                    yield Edge(Site(frame, decorator), frames.given(wrapper, given, {SPREAD: UNKNOWN}), "call")
+
+    def handlers_made_by(self, entry: Frame) -> Iterator[Edge]:
+        """An entry that makes a handler stands for that handler."""
+        for site in (Site(entry, node) for node in entry.function.returns):
+            for callee in only(Callee, self._resolver.value(site)):
+                yield Edge(site, self._resolver.frames.apart(callee.unit, callee.index, callee.outer), "handoff")
+
+    def at(self, site: Site) -> Iterator[Edge]:
+        node, value = site.node, self._resolver.value
+        if node.op == "attr":
+            if "attr" in self._methods and node.text and site.part(0).node.op != "super":
+                yield from self._accessors(site, value(site.part(0)), node.text, setting=False)
+        elif node.op == "store":
+            target = site.part(0)
+            if "attr" in self._methods and target.node.op == "attr" and target.node.text:
+                yield from self._accessors(site, value(target.part(0)), target.node.text, setting=True)
+            elif node.text in self._methods and target.node.op == "item":
+                yield from self._calling(site, value(target.part(0)), self._methods[node.text])
+        elif node.op in self._methods:
+            yield from self._calling(site, value(site if node.op == "record" else site.part(0)), self._methods[node.op])
+
+    def by_the_library(self, call: Site, built: Values, given_to_builtin: bool) -> Iterator[Edge]:
+        """What is built will be dropped, and what is given to `list` or `sorted` is iterated."""
+        yield from self._calling(call, built, self._methods.get("record", ()))
+        if given_to_builtin and "each" in self._methods:
+            for argument in call.arguments[:2]:
+                yield from self._calling(call, self._resolver.value(argument), self._methods["each"])
+
+    def _calling(self, site: Site, owners: Values, names: tuple[str, ...]) -> Iterator[Edge]:
+        return (Edge(site, frame, link) for frame, link in self._resolver.calls.implied(owners, *names))
+
+    def _accessors(self, site: Site, owners: Values, name: str, setting: bool) -> Iterator[Edge]:
+        for owner in only(Instance, owners):
+            if any(each.function.role == "getter" for each in self._resolver.classes.methods(owner.of, name)):
+                for edge in self._calling(site, (owner, *only(Held, owners)), (name,)):
+                    if setting != (edge.to.function.role == "getter"):
+                        yield edge
