@@ -83,6 +83,15 @@ REACHING = {
     "dependency": "from fastapi import Depends\ndef search(s=Depends(open_store)): s.touch(1)",
     "getattr": "def search(): getattr(Store(), 'touch')(1)",
     "callable object": "class A:\n def __call__(s): Store().touch(1)\ndef search(): A()()",
+    "iteration": "class A:\n def __iter__(s): yield Store().touch(1)\ndef search(): return list(A())",
+    "table of classes": "B = {'a': Store, 'b': Preview}\ndef search(name): B[name]().touch(1)",
+    "list of hooks": (
+        "class A:\n def __init__(s): s.hooks = []\n def on(s, f): s.hooks.append(f)\n"
+        "A().on(Store().touch)\ndef search(a: A):\n for hook in a.hooks: hook(1)"
+    ),
+    "mixin": (
+        "class M:\n def go(s): s.x.touch(1)\nclass A(M):\n def __init__(s): s.x = Store()\ndef search(m: M): m.go()"
+    ),
     "recursion": "def a(n): b(n)\ndef b(n):\n a(n)\n Store().touch(n)\ndef search(): a(1)",
     "new syntax": "type S = Store\ndef search[T: int](s: S, t: T):\n match t:\n  case 1: s.touch(f'{t!r:{'x'}}')",
     "finally": "def search():\n try: return 1\n finally: Store().touch(1)",
@@ -165,6 +174,15 @@ BOUNDS = {
     "an untyped receiver": "def search(thing): thing.touch(1)",
     "a computed name": "def search(name): getattr(Store(), name)(1)",
     "a request's state": "from fastapi import Request\ndef search(r: Request): r.app.state.store.touch(1)",
+    "a collaborator of no known type": (
+        "class A:\n def __init__(s, r): s.r = r\n def go(s): s.r.set(1)\ndef search(a: A): a.go()"
+    ),
+    "a job for a broker": "import celery\ndef search(): celery.Celery().send_task('elsewhere')",
+    "a request to its own route": (
+        "import httpx, flask\napp = flask.Flask('a')\n@app.post('/notes/<id>/find')\ndef route(id): Store().touch(id)\n"
+        "def search(base, id): httpx.post(f'{base}/v1/notes/{id}/find')"
+    ),
+    "a list that is walked": "B = []\ndef search(): B.append(1)\ndef tick():\n for id in B: Store().touch(id)",
     "eval": "def search(code): eval(code)",
     "a module that is not there": "from .gone import f\ndef search(): f()",
     "a module that does not parse": "from .bad import f\ndef search(): f()\n--- shelf/bad.py\ndef f(:\n  x = = 1",
@@ -320,7 +338,9 @@ def recent(q): return kv.get(q) or kv.setex(q, 60, 1)
 def search(q): tables(), migrate(), get_or_create_user(), remember(q), recent(q)
 def ensure_fresh(): db.execute("UPDATE notes SET seen = 1")
 def link(): db.execute("INSERT OR IGNORE INTO edges (a, b) VALUES (1, 2)")
-def recall(): ensure_fresh(), link()
+def connect_results(): db.execute("INSERT INTO together (a, b) VALUES (1, 2)")
+def migrate_to_archive(): db.execute("DELETE FROM recent")
+def recall(): ensure_fresh(), link(), connect_results(), migrate_to_archive()
 """
 
 
@@ -337,7 +357,12 @@ def test_setting_up_and_caches_are_listed_apart():
 
 
 def test_a_write_that_only_looks_like_setting_up_counts_and_the_controls_table_comes_first():
-    assert [lead.chain[-1].function for lead in trace(APART, "recall", "add").leads] == ["ensure_fresh", "link"]
+    assert [lead.chain[-1].function for lead in trace(APART, "recall", "add").leads] == [
+        "ensure_fresh",
+        "link",
+        "connect_results",
+        "migrate_to_archive",
+    ]
 
 
 IN_MEMORY = """

@@ -57,6 +57,11 @@ REACHING = {
     "iterator": "fn search(all: Vec<Store>) { all.iter().for_each(|s| s.touch(1)) }",
     "closure argument": "fn with(f: impl Fn(i64)) { f(1) }\nfn search(s: &Store) { with(|id| s.touch(id)) }",
     "enum": "enum B { Disk(Store), None }\nfn search(b: &B) { match b { B::Disk(s) => s.touch(1), B::None => {} } }",
+    "destructor": "struct G(Store);\nimpl Drop for G { fn drop(&mut self) { self.0.touch(1) } }\nfn search() { G(x); }",
+    "boxed closure": (
+        "struct A { f: Box<dyn Fn(i64)> }\nfn make(s: Store) -> A { A { f: Box::new(move |i| s.touch(i)) } }\n"
+        "fn search(a: &A) { (a.f)(1) }"
+    ),
     "newtype": "struct A(Store);\nfn search(a: A) { a.0.touch(1) }",
     "deref": "struct A(Store);\nimpl std::ops::Deref for A { type Target = Store; }\nfn search(a: A) { a.touch(1) }",
     "extractor": "struct App { s: Store }\nasync fn search(State(app): State<Arc<App>>) { app.s.touch(1) }",

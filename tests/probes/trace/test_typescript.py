@@ -206,3 +206,28 @@ def test_a_package_that_ships_only_its_build_is_searched():
 
 def test_fetch_is_the_network():
     assert reached("--- a.js\nconst f = () => fetch('https://example.invalid')\n", "f", effect="network") == ["f"]
+
+
+def test_an_object_literal_implements_an_interface():
+    text = program('const disk: Marks = { touch() { require("fs").rmSync("a") }, find() {} }\n' + REACHING["interface"])
+    assert reached(text, "search") == ["Store.touch", "disk.touch"]
+
+
+def test_a_tool_is_named_by_the_object_that_describes_it():
+    text = program('[{ name: "recall", run: () => open().touch(1) }, { name: "find", run: () => open().find("") }]')
+    assert (reached(text, "recall"), reached(text, "find")) == (["Store.touch"], [])
+
+
+@pytest.mark.parametrize(("method", "value"), [("PATCH", ["?"]), ("POST", [])])
+def test_a_request_that_asks_for_a_change_is_a_bound(method, value):
+    assert reached(f"--- a.js\nconst f = (url) => fetch(url, {{ method: '{method}' }})\n", "f") == value
+
+
+def test_a_logger_is_listed_apart():
+    text = 'class Logger { warn() { require("fs").appendFileSync("a") } }\nconst f = () => new Logger().warn()'
+    assert [lead.apart for lead in trace(f"--- a.js\n{text}\n", "f").apart] == ["logging"]
+
+
+def test_a_minified_file_on_the_way_is_a_bound():
+    text = program('import { a } from "./made"; const search = () => a()\n--- src/made.js\n' + "var b=1;" * 999)
+    assert reached(text, "search", CONTROL) == ["?"]

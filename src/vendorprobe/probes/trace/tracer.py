@@ -108,10 +108,10 @@ class Tracer:
         damage = program.unit(path).facts.damage if path in program.modules.paths else ""
         return Gone(entry, tuple(entries.whereabouts(program, entry)), damage)
 
-    def _explorer(self, starts: list[str]) -> Explorer:
+    def _explorer(self, starts: list[str], hasty: bool = False) -> Explorer:
         """Each search has a resolver of its own, so that its answer does not depend on what was asked before."""
         program, effects = self._program(self._language(starts[0]))
-        resolver = Resolver(program, effects)
+        resolver = Resolver(program, effects, hasty)
         return Explorer(resolver, effects, [each for entry in starts for each in entries.frames_of(resolver, entry)])
 
     def _traced(self, starts: list[str], control: Stores | None) -> Trace:
@@ -130,7 +130,7 @@ class Tracer:
 
     def _controlled(self, entry: str) -> Leads:
         """A control has only to show an effect, and which store it writes, so it is not followed to its end."""
-        explorer, question = self._explorer([entry]), self._question
+        explorer, question = self._explorer([entry], hasty=True), self._question
         steps = CONTROL_STEPS
         while True:
             explorer.explore(0, steps)

@@ -23,6 +23,9 @@ RECORDS = words(
 )
 LEVELS = words("trace debug info warn warning error exception critical fatal")
 LOGGERS = words("log logger logging")
+REGISTRIES = words(
+    "handlers hooks callbacks listeners subscribers observers registry routes tools providers backends stores clients"
+)
 VERBS = words(
     """insert upsert update delete del remove save put set add create write store persist incr increment append merge
     touch patch aput aadd aupdate adelete asave aset"""

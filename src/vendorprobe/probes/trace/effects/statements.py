@@ -38,7 +38,7 @@ READ = re.compile(
     FLAGS | re.VERBOSE,
 )
 CYPHER = re.compile(
-    r"\s*(?:(?:OPTIONAL\s+)?MATCH\s*(?:\w+\s*=\s*)?[({]|(?:MERGE|CREATE)\s*\(|(?-i:UNWIND|WITH|CALL|SET)\s|\{\}|SELECT\s.*\bcypher\s*\()",
+    r"\s*(?:(?:OPTIONAL\s+)?MATCH\s*(?:\w+\s*=\s*)?[({]|(?:MERGE|CREATE)\s*\(\w*\s*[:){]|(?-i:UNWIND|WITH|CALL|SET)\s|\{\}|SELECT\s.*\bcypher\s*\()",
     FLAGS,
 )
 CYPHER_WRITE = re.compile(

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from vendorprobe.probes.trace.facts import MODULE
 from vendorprobe.probes.trace.resolve.unit import Unit
 from vendorprobe.probes.trace.resolve.values import (
     UNKNOWN,
@@ -61,7 +62,7 @@ class Callers:
             resolution = self._resolver.calls.resolve(call)
             frames = [frame for frame, _ in resolution.entered]
             if resolution.leaves and self._hands_over(call, unit, index):
-                frames.extend(self._resolver.calls.handed(call))
+                frames.extend(self._resolver.callbacks.handed(call))
             found.extend((call, frame) for frame in frames if frame.unit is unit and frame.index == index)
         return found
 
@@ -84,6 +85,9 @@ class Callers:
             for each in family:
                 uses.extend((each.unit, use) for word in (name, "cls") for use in each.unit.mentions.get(word, ()))
             return self._following(unit, names, uses)
+        if function.role == "function" and function.outer != MODULE:
+            # No other file knows a nested function by its name.
+            return self._following(unit, [], [*uses, *((unit, use) for use in unit.mentions.get(name, ()))])
         return self._following(unit, [name] if name else [], uses)
 
     def _following(self, home: Unit, names: list[str], uses: list[tuple[Unit, int]]) -> list[Site] | None:
@@ -93,18 +97,8 @@ class Callers:
         while names or uses:
             if not uses:
                 name = names.pop(0)
-                if len(self._resolver.program.paths_mentioning(name)) > MOST_FILES:
-                    units = (
-                        self._resolver.program.matching(
-                            name, rf"\b{re.escape(name)}\s*(\(|as\s)|[=(,:]\s*{re.escape(name)}\s*[,)\n]"
-                        )
-                        if name[0].isupper()
-                        else []
-                    )
-                    if not units or len(units) > MOST_FILES:
-                        return None
-                else:
-                    units = self._resolver.program.mentioning(name, near=home)
+                if (units := self._files_using(name, home)) is None:
+                    return None
                 uses = [(unit, use) for unit in units for use in unit.mentions.get(name, ())]
                 continue
             unit, use = uses.pop()
@@ -115,6 +109,17 @@ class Callers:
                     seen.add(alias)
                     names.append(alias)
         return list(calls) if len(calls) <= MOST_CALLS else None
+
+    def _files_using(self, name: str, home: Unit) -> list[Unit] | None:
+        program = self._resolver.program
+        if len(program.paths_mentioning(name)) <= MOST_FILES:
+            return program.mentioning(name, near=home)
+        if not name[0].isupper():
+            return None
+        # A class is named in many annotations, and called or passed on in few places.
+        word = re.escape(name)
+        units = program.matching(name, rf"\b{word}\s*(\(|as\s)|[=(,]\s*{word}\s*[,)\n]")
+        return units if len(units) <= MOST_FILES else None
 
     def _calls_with(self, unit: Unit, use: int) -> Iterator[int]:
         for user in unit.users.get(use, ()):

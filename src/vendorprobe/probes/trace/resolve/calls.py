@@ -6,9 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from vendorprobe.probes.trace.facts import ABSENT, SPREAD
+from vendorprobe.probes.trace.resolve.returns import Returns
 from vendorprobe.probes.trace.resolve.values import (
-    PLAIN,
-    SUPPLIED,
     UNKNOWN,
     Alias,
     Bag,
@@ -66,6 +65,7 @@ class Calls:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
         self._frames = resolver.frames
+        self._returns = Returns(resolver)
         self._resolved: dict[Site, Resolution] = {}
 
     def resolve(self, call: Site) -> Resolution:
@@ -193,42 +193,4 @@ class Calls:
         return union(results)
 
     def returned(self, frame: Frame) -> Values:
-        return self._resolver.once((frame, "returned"), lambda: self._returned(frame))
-
-    def _returned(self, frame: Frame) -> Values:
-        function = frame.function
-        values = union([self._resolver.value(Site(frame, node)) for node in function.returns])
-        if function.result == ABSENT:
-            return values
-        return self._resolver.types.typed(values, Site(frame, function.result))
-
-    def handed(self, call: Site) -> list[Frame]:
-        """The functions given to a call that leaves the corpus. Whatever receives a function is taken to call it."""
-        resolver, found, frames = self._resolver, self.resolve(call), []
-        arguments = call.arguments
-        for position, argument in enumerate(arguments):
-            values = resolver.value(argument)
-            if argument.node.op != "text" and has(Written, values) and not found.ordinary:
-                values = union([values, resolver.containers.elements(tuple(only(Written, values)))])
-            for callee in only(Callee, values):
-                given = self._given_to_callback(found, arguments[position + 1 :])
-                frames.append(self._frames.given(callee, [*callee.given, *given], {SPREAD: SUPPLIED}))
-        return frames
-
-    def _given_to_callback(self, found: Resolution, following: list[Site]) -> list[Values]:
-        resolver = self._resolver
-        if found.name in resolver.idioms.spawns:
-            for argument in following:
-                if argument.node.op == "keyed" and argument.node.text == "args":
-                    packed = resolver.value(argument)
-                    count = max((len(each.site.node.parts) for each in only(Written, packed)), default=0)
-                    return [resolver.containers.elements(packed, str(at)) for at in range(count)]
-            return [resolver.value(argument) for argument in following if argument.node.op != "keyed"]
-        if any(isinstance(each, Bag | Written) for each in found.ordinary) and found.name != "then":
-            elements = resolver.containers.elements(found.receiver)
-            return [elements, elements] if found.name in ("reduce", "sort", "Range", "sort_by") else [elements, PLAIN]
-        if found.ordinary:
-            return [found.receiver]
-        # `db.transaction(tx => ...)`
-        stores = [each.then("()") for each in found.outside if resolver.library.known.is_store(each.library)]
-        return [tuple(stores)] if stores else []
+        return self._returns.of(frame)

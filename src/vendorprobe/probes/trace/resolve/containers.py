@@ -143,7 +143,7 @@ class Containers:
         idioms, resolver = self._idioms, self._resolver
         collection = any(isinstance(value, Bag | Written | Channel) for value in receiver)
         if name in idioms.mapping:
-            results = union([resolver.calls.returned(frame) for frame in resolver.calls.handed(call)])
+            results = union([resolver.calls.returned(frame) for frame in resolver.callbacks.handed(call)])
             return (Bag(results),) if collection and name != "then" else results or UNKNOWN
         if name == "join" and (joined := self._joined(receiver, call)):
             return joined

@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from vendorprobe.probes.trace.effects import naming
 from vendorprobe.probes.trace.facts import ABSENT, SPREAD
 from vendorprobe.probes.trace.resolve.unit import Fill, Unit
 from vendorprobe.probes.trace.resolve.values import (
@@ -61,6 +62,8 @@ class Fields:
             found.append(self._given(owner.built, owner.of, name))
         if enough:
             return union(found) if owner.built and any(found) else union([*found, declared])
+        if self._is_data(declared, name):
+            return resolver.types.typed(union([*found, () if owner.built else UNKNOWN]), annotations[0])
         if fields and owner.built is None:
             found.extend(self._given(site, owner.of, name) for site in resolver.callers.builders(owner.of))
         values = union(found)
@@ -70,6 +73,13 @@ class Fields:
         if annotations:
             return resolver.types.typed(values, annotations[0]) or UNKNOWN
         return values
+
+    def _is_data(self, declared: Values, name: str) -> bool:
+        """Everyone fills a `dict[str, Any]`, and mostly with data. Were a function there, its call is a blind spot."""
+        if not has(Bag, declared):
+            return False
+        vague = all(isinstance(each, Unknown | Plain | Bag) for each in self._resolver.containers.elements(declared))
+        return vague and not naming.suggests(naming.REGISTRIES, name)
 
     def own_fills(self, of: Class, name: str) -> list[tuple[Unit, Fill]]:
         """`self.name = ...` and `self.name.append(...)`, in the class's own methods."""

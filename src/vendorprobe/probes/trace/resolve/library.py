@@ -130,7 +130,7 @@ class Library:
 
     def _provided(self, call: Site) -> Values:
         resolver = self._resolver
-        results = union([resolver.calls.returned(frame) for frame in resolver.calls.handed(call)])
+        results = union([resolver.calls.returned(frame) for frame in resolver.callbacks.handed(call)])
         yielded = [each for each in only(Written, results) if each.site.node.text == "yield"]
         return resolver.containers.elements(tuple(yielded)) if yielded else results
 

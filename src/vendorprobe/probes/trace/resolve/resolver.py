@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 
+from vendorprobe.probes.trace.resolve.callbacks import Callbacks
 from vendorprobe.probes.trace.resolve.callers import Callers
 from vendorprobe.probes.trace.resolve.calls import Calls
 from vendorprobe.probes.trace.resolve.classes import Classes
@@ -19,7 +20,7 @@ from vendorprobe.probes.trace.resolve.values import PENDING, UNKNOWN, Site, Valu
 
 DEEPEST = 250
 # Steps, not seconds, so that the same input always gives the same answer.
-MOST_STEPS = 400_000
+MOST_STEPS = 300_000
 # How often a value that was worked out in the middle of its own cycle is worked out again.
 RETRIES = 2
 
@@ -31,7 +32,9 @@ class Exhausted(Exception):
 class Resolver:
     """The parts call each other through this, since a call needs a type, which needs a name, which needs a call."""
 
-    def __init__(self, program: Program, libraries: Libraries) -> None:
+    def __init__(self, program: Program, libraries: Libraries, hasty: bool = False) -> None:
+        """A `hasty` one trusts annotations more. It may miss an effect, so it can show only that there is one."""
+        self.hasty = hasty
         self.program = program
         self.idioms = program.idioms
         self.frames = Frames(self)
@@ -42,6 +45,7 @@ class Resolver:
         self.fields = Fields(self)
         self.containers = Containers(self)
         self.calls = Calls(self)
+        self.callbacks = Callbacks(self)
         self.callers = Callers(self)
         self.library = Library(self, libraries)
         self._expressions = Expressions(self)

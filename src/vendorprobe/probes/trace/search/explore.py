@@ -99,7 +99,7 @@ class Explorer:
         account_for(call, found, bool(namesakes), resolver, self.graph)
         if self._sinks.is_quiet(found) or found.name in INSPECTING:
             return
-        later = [Edge(call, frame, "handoff") for frame in resolver.calls.handed(call)]
+        later = [Edge(call, frame, "handoff") for frame in resolver.callbacks.handed(call)]
         later.extend(self._messages.at(call, found))
         self._follow(later)
         if not later and any(map(self._effects.enqueues, found.outside)):

@@ -57,7 +57,7 @@ class Sharing:
         if site.node.op == "call":
             resolution = resolver.calls.resolve(site)
             yield from (frame for frame, _ in resolution.entered)
-            yield from resolver.calls.handed(site) if resolution.leaves else ()
+            yield from resolver.callbacks.handed(site) if resolution.leaves else ()
         for instance in only(Instance, resolver.value(site)):
             for name in resolver.classes.method_names(instance.of):
                 for method in resolver.classes.methods(instance.of, name):
