@@ -104,7 +104,8 @@ def test_nothing_outlives_a_run_that_is_killed(project):
 
 
 def test_without_a_namespace_it_runs_only_when_told_to(project, tmp_path, monkeypatch):
-    (tmp_path / "unshare").symlink_to(shutil.which("false"))
+    for program in ("bwrap", "unshare"):
+        (tmp_path / program).symlink_to(shutil.which("false"))
     monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
     driver(project, "pass")
     refused, allowed = run(project), run(project, allow_unisolated=True)

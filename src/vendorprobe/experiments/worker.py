@@ -68,7 +68,7 @@ def main() -> None:
     threading.Thread(target=_end_with_the_parent, args=(job["lifeline"],), daemon=True).start()
     status = 0
     try:
-        if job["isolated"]:
+        if job["loopback_is_down"]:
             with socket.socket() as handle:
                 fcntl.ioctl(handle, _SET_INTERFACE_FLAGS, struct.pack("16sH14x", b"lo", _UP))
         _work(job, file.parent)

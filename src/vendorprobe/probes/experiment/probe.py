@@ -130,7 +130,7 @@ class ExperimentClaim(Probe):
         return replace(finding, command=shlex.join(["vendorprobe", "run", "--experiments", "--only", name]))
 
     def _perform(self, corpus: OpenCorpus) -> str:
-        from vendorprobe.probes.experiment import environment, sandbox
+        from vendorprobe.probes.experiment import environment, isolation, sandbox
 
         visit, reader = corpus.visit, corpus.reader
         file = DRIVERS / f"{self.driver}.py" if self.driver in SHIPPED else visit.audit.folder / self.driver
@@ -138,7 +138,7 @@ class ExperimentClaim(Probe):
             self._require_settings(manifest := Manifest.of(file))
         except ValueError as error:
             raise Unavailable("error", str(error)) from None
-        prefix, python = sandbox.isolation(visit), Path(sys.executable)
+        walls, python = isolation.strongest(visit), Path(sys.executable)
         if installs := manifest.package != "":
             reader = reader.package if isinstance(reader, Bundle) else reader
             if not isinstance(reader, PythonPackage) or not reader.is_wheel:
@@ -147,10 +147,12 @@ class ExperimentClaim(Probe):
         variables = {name: _shown(value, None) for name, value in self.settings.items() if _is_variable(name)}
         settings = manifest.settings | {name: value for name, value in self.settings.items() if name not in variables}
         job = {"driver": str(file), "scenario": self.scenario, "settings": settings, "installs": installs}
-        text = sandbox.perform(visit, prefix, python, job, manifest.environment | variables, self.time_limit)
+        shown = {file: "<driver>", python.parents[1]: "<environment>"} if installs else {file: "<driver>"}
+        text = sandbox.perform(
+            visit, walls, sandbox.Job(python, job, manifest.environment | variables, shown, self.time_limit)
+        )
         notes = [manifest.note] if manifest.note else []
-        if not prefix:
-            notes.append("It ran with the network open.")
+        notes += walls.notes()
         return json.dumps({"notes": notes, **json.loads(text)}, indent=1)
 
     def _interpret(self, transcript: dict[str, Any]) -> Finding:

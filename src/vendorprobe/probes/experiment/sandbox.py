@@ -1,4 +1,4 @@
-"""Runs the worker with a scratch home, an emptied environment, a time limit, and no network but loopback."""
+"""Runs the worker with a scratch home, an emptied environment, and a time limit, inside its isolation."""
 
 import contextlib
 import json
@@ -8,17 +8,18 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from vendorprobe import experiments
 from vendorprobe.corpora.access import Visit
 from vendorprobe.errors import Unavailable
+from vendorprobe.probes.experiment import mounts
+from vendorprobe.probes.experiment.isolation import Isolation
 from vendorprobe.probes.experiment.logs import tail
 
-# As "nobody", because PostgreSQL refuses root; keeping its capabilities lets the worker bring loopback up.
-# When the first process of a PID namespace ends, the kernel ends all the others.
-_NAMESPACES = ("--map-user=65534", "--map-group=65534", "--keep-caps", "--net", "--ipc", "--pid", "--kill-child")
 _QUIET = {
     "DO_NOT_TRACK": "1",
     "ANONYMIZED_TELEMETRY": "False",
@@ -29,61 +30,77 @@ _QUIET = {
 }
 
 
-def isolation(visit: Visit) -> list[str]:
-    """The words to put before a command. None at all only if the user has allowed that."""
-    if unshare := shutil.which("unshare"):
-        # A container may forbid mounting /proc.
-        for command in ([unshare, *_NAMESPACES, "--mount-proc"], [unshare, *_NAMESPACES]):
-            if subprocess.run([*command, "true"], capture_output=True, check=False).returncode == 0:
-                return command
-    if visit.settings.allow_unisolated:
-        return []
-    raise Unavailable(
-        "error",
-        "No network namespace can be made here. Allow unprivileged user namespaces on Linux, or pass "
-        "--allow-unisolated to run the vendors' code with the network open.",
-    )
+@dataclass(frozen=True)
+class Job:
+    """One run of the worker."""
+
+    python: Path
+    # What the worker is told: the driver, the scenario and the settings.
+    orders: Mapping[str, Any]
+    variables: Mapping[str, str]
+    # What the engine may read besides the system and `python`, each with the name that a record gives it.
+    shown: Mapping[Path, str]
+    time_limit: float
+    # Where `python` finds more modules.
+    libraries: Sequence[Path] = ()
 
 
-def perform(
-    visit: Visit,
-    prefix: list[str],
-    python: Path,
-    job: Mapping[str, Any],
-    variables: Mapping[str, str],
-    limit: float,
-) -> str:
+def perform(visit: Visit, isolation: Isolation, job: Job) -> str:
     """The worker's transcript, as JSON."""
     with tempfile.TemporaryDirectory(prefix="vendorprobe-", ignore_cleanup_errors=True) as name:
         scratch = Path(name).resolve()
-        for folder in ("home", "lib", "tmp"):
-            (scratch / folder).mkdir()
-        # The package alone: its neighbours in site-packages must not shadow the engine's dependencies.
-        (scratch / "lib" / "vendorprobe").symlink_to(Path(__file__).parents[2])
-        places = {"HOME": f"{scratch}/home", "TMPDIR": f"{scratch}/tmp", "PYTHONPATH": f"{scratch}/lib"}
-        basics = {"PATH": f"{python.parent}:{os.defpath}", "LANG": "C.UTF-8", "TZ": "UTC", "PYTHONHASHSEED": "0"}
+        variables = _furnish(scratch, job)
+        prefix = isolation.prefix(scratch, [*mounts.of_program(job.python), *job.shown, *job.libraries])
         # The worker ends when this pipe closes, even if this process is killed outright.
         lifeline, held = os.pipe()
-        (scratch / "job.json").write_text(json.dumps({**job, "isolated": bool(prefix), "lifeline": lifeline}))
+        walls = {
+            "loopback_is_down": isolation.leaves_loopback_down,
+            "temporary": mounts.TEMPORARY if isolation.hides_files else (),
+        }
+        (scratch / "job.json").write_text(json.dumps({**job.orders, **walls, "lifeline": lifeline}))
         with os.fdopen(lifeline), os.fdopen(held, "w"), (scratch / "log").open("w+b") as log:
             process = subprocess.Popen(
-                [*prefix, python, "-u", "-m", "vendorprobe.experiments.worker", scratch / "job.json"],
+                [*prefix, job.python, "-u", "-m", "vendorprobe.experiments.worker", scratch / "job.json"],
                 cwd=scratch / "home",
-                env={**_QUIET, **basics, **variables, **places},
+                env=variables,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
                 pass_fds=[lifeline],
                 start_new_session=True,
             )
-            in_time = _wait(process, visit, limit)
+            in_time = _wait(process, visit, job.time_limit)
             log.seek(max(0, log.seek(0, os.SEEK_END) - 20_000))
             end = tail(log.read().decode(errors="replace"))
-        if not in_time or process.returncode or not (scratch / "transcript.json").exists():
-            cause = "failed" if in_time else f"did not finish within its `time_limit` of {limit:g} s"
+        file = scratch / "transcript.json"
+        # A link would have us read, for the engine, a file that is hidden from it.
+        if not in_time or process.returncode or not file.is_file() or file.is_symlink():
+            cause = "failed" if in_time else f"did not finish within its `time_limit` of {job.time_limit:g} s"
             raise Unavailable("error", f"The engine {cause}. The end of its log: {end}")
-        transcript = (scratch / "transcript.json").read_text()
-        return transcript.replace(str(scratch), "<scratch>").replace(str(python.parents[1]), "<environment>")
+        names = {job.python.parents[1]: "<environment>", **job.shown, scratch: "<scratch>"}
+        return _without_paths(file.read_text(), names)
+
+
+def _furnish(scratch: Path, job: Job) -> dict[str, str]:
+    """Fills the scratch folder, and returns the worker's whole environment."""
+    for folder in ("home", "tmp"):
+        (scratch / folder).mkdir()
+    # A copy of this part alone: the engine has no need of our checkout, or of our neighbours in site-packages.
+    package = scratch / "lib" / "vendorprobe"
+    shutil.copytree(Path(experiments.__file__).parent, package / "experiments")
+    (package / "__init__.py").touch()
+    libraries = os.pathsep.join(map(str, [scratch / "lib", *job.libraries]))
+    places = {"HOME": f"{scratch}/home", "TMPDIR": f"{scratch}/tmp", "PYTHONPATH": libraries}
+    basics = {"PATH": f"{job.python.parent}:{os.defpath}", "LANG": "C.UTF-8", "TZ": "UTC", "PYTHONHASHSEED": "0"}
+    return {**_QUIET, **basics, **job.variables, **places}
+
+
+def _without_paths(transcript: str, names: Mapping[Path, str]) -> str:
+    """The longest first, since one may hold another. A folder as short as /usr says nothing of the machine."""
+    for path in sorted(names, key=lambda path: -len(path.parts)):
+        if len(path.parts) > 2:
+            transcript = transcript.replace(json.dumps(str(path))[1:-1], names[path])
+    return transcript
 
 
 def _wait(process: "subprocess.Popen[bytes]", visit: Visit, limit: float) -> bool:
