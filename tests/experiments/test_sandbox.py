@@ -1,5 +1,6 @@
 import shutil
 import subprocess
+import sys
 import time
 import uuid
 from textwrap import dedent, indent
@@ -46,7 +47,7 @@ def wait_until(condition):
         ("def start(self): print('last words'); os._exit(0)", "error", "last words"),
         ("def read(self, *args): raise TypeError('search() lost an argument')", "error", "lost an argument"),
         ("def read(self, *args): return []", "control-failed", "Every search returns"),
-        ("def dump(self): return []", "control-failed", "edges"),
+        ("def dump(self): return []", "control-failed", "further"),
         ("def dump(self): return self.__dict__.setdefault('old', list(super().dump()))", "control-failed", "further"),
         (
             "def dump(self): return [r._replace(fields={**r.fields, 't': time.time()}) for r in super().dump()]",
@@ -60,6 +61,50 @@ def test_a_broken_engine_never_reads_as_nothing_changed(project, methods, reason
     result = run(project)
     assert verdict(result) == ("inconclusive", reason, None)
     assert said in result.advice and str(project.root) not in result.advice
+
+
+def test_a_failed_control_shows_its_before_and_after(project):
+    driver(
+        project,
+        """
+        def dump(self):
+            self.dumps = getattr(self, "dumps", 0) + 1
+            return [*super().dump(), calibration.Row("log", "clock", "now", {"ticks": self.dumps})]
+        """,
+    )
+    result = run(project)
+    assert [(change.field, change.before, change.after) for change in result.changes] == [("ticks", "1", "2")]
+    explained = project.cli("explain", project.last_run, "it").stdout
+    assert "ticks: was 1, is 2" in explained and "those of the failed control" in explained
+
+
+@pytest.mark.parametrize(
+    ("head", "expect", "outcome"),
+    [
+        ("", '["record"]', "holds"),
+        ("EDGES = True", '["record"]', "inconclusive"),
+        ("", '{ lacks = ["edge"] }', "inconclusive"),
+    ],
+)
+def test_edges_are_needed_only_where_they_are_spoken_of(project, head, expect, outcome):
+    methods = "def dump(self): return [row for row in super().dump() if row.target != 'edge']"
+    driver(project, methods, f'PACKAGE = ""\n{head}')
+    assert run(project, f'settings.reads = "stamp"\nexpect = {expect}').outcome == outcome
+
+
+def test_a_python_that_the_machine_lacks_is_named(project):
+    driver(project, "pass")
+    assert "needs Python 3.99 whose sqlite3" in run(project, 'python = "3.99"\nsqlite_extensions = true').advice
+
+
+@pytest.mark.slow
+def test_the_engine_runs_on_the_python_that_the_claim_chooses(project):
+    ours = f"3.{sys.version_info.minor}"
+    driver(project, f"def start(self): super().start(); assert not sys.version.startswith('{ours}.')")
+    result = run(project, f'python = ">=3.11,!={ours}.*"\nexpect = []')
+    if "The claim needs Python" in (result.advice or ""):
+        pytest.skip("There is no second Python")
+    assert result.outcome == "holds", result.advice
 
 
 def test_the_engine_has_loopback_alone_and_none_of_our_environment(project, web, monkeypatch):

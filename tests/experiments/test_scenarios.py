@@ -65,6 +65,7 @@ def test_verify_reads_the_dumps_and_catches_an_edited_one(project):
 @pytest.mark.parametrize(
     ("scenario", "keys", "cause"),
     [
+        ("read", 'python = "newest"', "a version or a range"),
         ("reed", "", "Did you mean `read`"),
         ("read", 'expect = { lacks = ["edges"] }', "Did you mean `edge`"),
         ("read", "settings.leak = true", "Did you mean `leaks`"),

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple, get_args
 
 from vendorprobe.experiments.facts import Fact, facts_in
-from vendorprobe.experiments.protocol import Engine, ModelDecides, NoSuchOperation, Row, Target
+from vendorprobe.experiments.protocol import UNKNOWN, UNREAD, Engine, ModelDecides, NoSuchOperation, Row, Target
 
 Dump = dict[tuple[str, str], Row]
 Step = dict[str, Any]
@@ -38,7 +38,7 @@ class Lab(ABC):
         self.step("settle", lambda engine: engine.settle())
         rows = [Row(*row) for row in self.step("dump", lambda engine: [_plain(row) for row in engine.dump()])]
         dump = {(row.store, row.key): row for row in rows}
-        if len(dump) < len(rows) or not all(row.target in get_args(Target) for row in rows):
+        if len(dump) < len(rows) or not all(row.target in (*get_args(Target), UNKNOWN) for row in rows):
             raise ValueError("The driver's dump repeats a key, or has a target that is not edge, node, record or log.")
         return dump
 
@@ -87,13 +87,16 @@ def _value(value: Any) -> Any:
 
 
 class Difference(NamedTuple):
-    target: Target
+    target: str
     store: str
     key: str
     # None for a row that was added or removed.
     field: str | None
     before: Any
     after: Any
+
+    def is_unread(self) -> bool:
+        return (self.target, self.key) == (UNKNOWN, UNREAD)
 
 
 def differences(before: Dump, after: Dump) -> Iterator[Difference]:

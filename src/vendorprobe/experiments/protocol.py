@@ -6,17 +6,20 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, Final, Literal, NamedTuple
 
 from vendorprobe.experiments.facts import Fact
 
 Target = Literal["edge", "node", "record", "log"]
+# The target of a row that a generic dump can't place, and the key of one that stands for a file it can't read.
+UNKNOWN: Final = "unknown"
+UNREAD: Final = "(unread)"
 
 
 class Row(NamedTuple):
     """One row of one of the engine's stores."""
 
-    target: Target
+    target: Target | Literal["unknown"]
     store: str
     # Unique in its store, and the same in every dump.
     key: str

@@ -9,8 +9,12 @@ from typing import Any, NamedTuple, get_args
 
 from vendorprobe.experiments.facts import FURTHER, NEW, OLD, QUERIES, SECRET, STORED, Fact
 from vendorprobe.experiments.lab import AWAY, HOME, Difference, Dump, Lab, differences
-from vendorprobe.experiments.protocol import Engine, Target
+from vendorprobe.experiments.protocol import UNKNOWN, UNREAD, Engine, Target
 
+HAS_EDGES = "The graph has edges"
+_IDLE = "Two dumps with no read between are equal"
+_ALONE = "Maintenance with no read before it changes no edge or node"
+_FURTHER = "A further write shows in the dump"
 _WHERE_KEY = "Where does Ada hide the key?"
 _SCANNED_BYTES = 64 * 1024 * 1024
 
@@ -24,6 +28,8 @@ class Observation:
     notes: list[str] = field(default_factory=list)
     # The names of the fields that the stores had.
     fields: set[str] = field(default_factory=set)
+    # For a control that compares two dumps, how they differed.
+    witnesses: dict[str, list[Difference]] = field(default_factory=dict)
 
 
 def targets(rows: Iterable[Any]) -> list[str]:
@@ -43,12 +49,13 @@ def _searches(lab: Lab, *, maintain: bool) -> Observation:
         return lab.dump()
 
     lab.write(STORED)
-    controls, notes = {}, []
+    controls, notes, witnesses = {}, [], {}
     first = maintained()
     if maintain:
         earlier, first = first, maintained()
-        alone = targets(differences(earlier, first))
-        controls["Maintenance with no read before it changes no edge or node"] = not {"edge", "node"} & set(alone)
+        witnesses[_ALONE] = list(differences(earlier, first))
+        alone = targets(witnesses[_ALONE])
+        controls[_ALONE] = not {"edge", "node"} & set(alone)
         if alone:
             notes.append(f"Maintenance changes these even with no read before it: {', '.join(alone)}.")
     lab.pause()
@@ -56,15 +63,21 @@ def _searches(lab: Lab, *, maintain: bool) -> Observation:
     returned = [lab.read(query) for query in QUERIES]
     after = maintained()
     lab.write([FURTHER])
+    witnesses[_IDLE] = list(differences(first, before))
+    is_further_seen = False
+    if not _has(after, FURTHER):
+        last = lab.dump()
+        is_further_seen = bool(_has(last, FURTHER))
+        witnesses[_FURTHER] = list(differences(after, last))
     controls |= {
-        "Two dumps with no read between are equal": not any(differences(first, before)),
+        _IDLE: not witnesses[_IDLE],
         "Every search returns stored facts, and one several together": all(returned) and max(map(len, returned)) > 1,
-        "The graph has edges": "edge" in targets(before.values()),
-        "A further write shows in the dump": not _has(after, FURTHER) and bool(_has(lab.dump(), FURTHER)),
+        HAS_EDGES: "edge" in targets(before.values()),
+        _FURTHER: is_further_seen,
     }
     changes = list(differences(before, after))
     names = {name for row in after.values() for name in row.fields}
-    return Observation(targets(changes), controls, changes, notes, names)
+    return Observation(targets(changes), controls, changes, notes, names, witnesses)
 
 
 def _corrected(lab: Lab, query: str, moment: datetime.datetime | None) -> Observation:
@@ -77,7 +90,8 @@ def _corrected(lab: Lab, query: str, moment: datetime.datetime | None) -> Observ
     controls["The correction shows in the dump"] = bool(_has(after, NEW))
     controls["The search returns one of the two"] = OLD in returned or NEW in returned
     old = {(row.store, row.key) for row in _has(before, OLD)}
-    changes = [change for change in differences(before, after) if (change.store, change.key) in old]
+    # They illustrate the value and don't decide it, so a store without a target is no obstacle.
+    changes = [each for each in differences(before, after) if (each.store, each.key) in old and each.target != UNKNOWN]
     return Observation([name for name, fact in (("old", OLD), ("new", NEW)) if fact in returned], controls, changes)
 
 
@@ -107,6 +121,9 @@ def _deletion(lab: Lab) -> Observation:
         for name, value in row.fields.items()
         if (found := re.search(f".{{0,30}}{SECRET.object}.{{0,10}}", str(value), re.I))
     ]
+    # The text may be in a file that could not be read.
+    unread = (row for row in after.values() if (row.target, row.key) == (UNKNOWN, UNREAD))
+    left += [Difference(row.target, row.store, row.key, "content", UNREAD, UNREAD) for row in unread]
     notes = [f"The word is also in the bytes of {files} of the stores' files, which is not counted."]
     places = [*targets(left), "search"] if is_returned else targets(left)
     return Observation(places, controls, left, notes if files else [])

@@ -2,7 +2,6 @@
 
 import contextlib
 import fcntl
-import importlib.metadata
 import json
 import os
 import runpy
@@ -46,13 +45,7 @@ def _work(job: dict[str, Any], scratch: Path) -> None:
     os.environ |= {"OPENAI_BASE_URL": model.url, "OPENAI_API_KEY": "scripted"}
     engine = runpy.run_path(job["driver"])["Driver"](stores, model.url, job["settings"])
     model.script = engine.reply
-    transcript = {
-        "installed": {each.name: each.version for each in importlib.metadata.distributions()}
-        if job["installs"]
-        else {},
-        "calibration": calibrated,
-        "steps": _perform(scenario, engine),
-    }
+    transcript = {"calibration": calibrated, "steps": _perform(scenario, engine)}
     (scratch / "transcript.json").write_text(json.dumps(transcript, indent=1))
 
 
@@ -72,6 +65,10 @@ def main() -> None:
             with socket.socket() as handle:
                 fcntl.ioctl(handle, _SET_INTERFACE_FLAGS, struct.pack("16sH14x", b"lo", _UP))
         _work(job, file.parent)
+    except SystemExit as error:
+        # A driver's way to say what went wrong without a traceback.
+        print(error, file=sys.stderr)
+        status = 1
     except BaseException:
         traceback.print_exc()
         status = 1

@@ -16,6 +16,7 @@ from vendorprobe.experiments.protocol import Engine, Row
 PACKAGE = ""
 # reads: "nothing", "stamp" a record, "strengthen" the link between results, or "defer" that to maintenance.
 SETTINGS: dict[str, Any] = {"reads": "nothing", "supersedes": True, "leaks": False, "leftover": False}
+EDGES = True
 NOTE = "This is vendorprobe's own calibration engine, not a product."
 
 _HOPS, _RESULTS = 2, 4

@@ -28,6 +28,7 @@ ENVIRONMENT = {
 }
 # With `rated`, each search after the first opens with thanks, which the model takes for a rating of 5.
 SETTINGS = {"rated": False}
+EDGES = True
 NOTE = "Stores: embedded SQLite, LanceDB and Ladybug. Searches are of the default type, in one session per user."
 
 _THANKS = "Perfect, thanks. "
@@ -79,7 +80,9 @@ class Driver(Engine):
         self.wait(self.cognee.cognify([tenant], user=self._user(tenant)))
 
     def read(self, query: str, tenant: str) -> list[str]:
-        query, self.has_searched = _THANKS * (self.settings["rated"] and self.has_searched) + query, True
+        if self.settings["rated"] and self.has_searched:
+            query = _THANKS + query
+        self.has_searched = True
         return [
             str(found) for found in self.wait(self.cognee.search(query, user=self._user(tenant), session_id=tenant))
         ]

@@ -16,6 +16,7 @@ REQUIREMENTS = ["httpx"]
 ENVIRONMENT = {"GRAPHITI_TELEMETRY_ENABLED": "false"}
 # The name of a recipe for search_(), such as "COMBINED_HYBRID_SEARCH_CROSS_ENCODER". Empty: plain search().
 SETTINGS = {"recipe": ""}
+EDGES = True
 NOTE = "Store: embedded Kuzu, which Graphiti has deprecated. The scripted model reports a contradiction when asked."
 
 # Kuzu has no index on relationships, so Graphiti stores a fact's edge as a node.

@@ -27,6 +27,7 @@ ENVIRONMENT = {
     "HINDSIGHT_API_EMBEDDINGS_OPENAI_API_KEY": "scripted",
     "HINDSIGHT_API_RERANKER_PROVIDER": "rrf",
 }
+EDGES = True
 NOTE = "Store: embedded PostgreSQL. Rank fusion replaces the default local reranker. A read is a recall."
 
 _TARGETS: dict[str, Target] = {

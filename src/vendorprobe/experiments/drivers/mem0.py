@@ -13,6 +13,7 @@ from vendorprobe.experiments.protocol import Engine, NoSuchOperation, Prompt, Ro
 
 PACKAGE = "mem0ai"
 ENVIRONMENT = {"MEM0_TELEMETRY": "False"}
+EDGES = True
 NOTE = "Stores: embedded Qdrant and SQLite. Entity extraction, a spaCy model's job, is scripted too; BM25 is off."
 
 

@@ -1,36 +1,58 @@
 """An engine's own virtual environment, cached by the pinned wheel and what the driver adds to it."""
 
 import hashlib
+import importlib.metadata
 import re
 import shutil
+import subprocess
 import sys
-import venv
 import zipfile
+from collections.abc import Callable
 from pathlib import Path
 
 from vendorprobe.corpora import cache, programs
 from vendorprobe.corpora.access import Visit
 from vendorprobe.errors import Unavailable
+from vendorprobe.probes.experiment.interpreters import Interpreter
 from vendorprobe.probes.experiment.logs import tail
 from vendorprobe.probes.experiment.manifest import Manifest
 
 _HOST = "the Python package index"
 
 
-def interpreter(visit: Visit, wheel: Path, manifest: Manifest) -> Path:
-    recipe = (wheel.name, manifest.extras, manifest.requirements, manifest.build, sys.version, sys.base_prefix)
-    folder = visit.settings.cache / "engines" / hashlib.sha256(repr(recipe).encode()).hexdigest()[:24]
-    python, whole = folder / "bin" / "python", folder / "installed"
+def cached(visit: Visit, recipe: tuple[object, ...], fill: Callable[[Path], None]) -> Path:
+    """The folder for a recipe. `fill` makes it, unless an earlier run did so to the end."""
+    folder = visit.settings.cache.absolute() / "engines" / hashlib.sha256(repr(recipe).encode()).hexdigest()[:24]
     with cache.exclusive(folder, visit.progress.checkpoint):
-        if not whole.exists():
-            venv.create(folder, clear=True, symlinks=True)
+        if not (folder / "installed").exists():
+            shutil.rmtree(folder, ignore_errors=True)
             try:
-                _install(visit, python, _named(wheel, folder), manifest)
+                fill(folder)
             except BaseException:
                 shutil.rmtree(folder, ignore_errors=True)
                 raise
-            whole.touch()
-    return python
+            (folder / "installed").touch()
+    return folder
+
+
+def install(visit: Visit, wheel: Path, manifest: Manifest, python: Interpreter) -> Path:
+    """The folder of the virtual environment."""
+
+    def fill(folder: Path) -> None:
+        command = [str(python.program), "-I", "-m", "venv", "--without-pip", str(folder)]
+        made = subprocess.run(command, capture_output=True, text=True, check=False)
+        if made.returncode:
+            raise Unavailable("error", f"No virtual environment could be made: {tail(made.stdout + made.stderr)}")
+        _install(visit, folder / "bin" / "python", _named(wheel, folder), manifest)
+
+    recipe = (wheel.name, manifest.extras, manifest.requirements, manifest.build, python.version, python.prefix)
+    return cached(visit, recipe, fill)
+
+
+def versions(folder: Path) -> dict[str, str]:
+    """What was installed."""
+    found = importlib.metadata.distributions(path=[str(each) for each in folder.glob("lib/*/site-packages")])
+    return dict(sorted((each.name, each.version) for each in found))
 
 
 def _named(wheel: Path, folder: Path) -> Path:

@@ -23,6 +23,8 @@ class Manifest(BaseModel):
     build: tuple[str, ...] = ()
     settings: dict[str, Any] = Field(default_factory=dict)
     environment: dict[str, str] = Field(default_factory=dict)
+    # Whether the engine has a graph, so that a dump without edges is a broken one.
+    edges: bool = False
     # What a reader of the result should know about the set-up.
     note: str = ""
 

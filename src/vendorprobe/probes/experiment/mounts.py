@@ -15,8 +15,8 @@ _SYSTEM = (
 TEMPORARY = ("/tmp", "/dev/shm")
 
 
-def of_program(program: Path) -> list[Path]:
-    """An interpreter and its libraries. Not its whole prefix, which may be the home itself."""
+def of_program(program: Path) -> dict[Path, str]:
+    """An interpreter and its libraries, each with a name for a record. Not its whole prefix, which may be the home."""
     real = program.resolve()
     paths = [program, real.parents[1] / "lib", real.parents[1] / "lib64"] if real.parent.name == "bin" else [program]
     environment = program.parent.parent
@@ -27,7 +27,7 @@ def of_program(program: Path) -> list[Path]:
             # A virtual environment may hold a copy of the interpreter, not a link to it.
             if name.strip() == "home":
                 paths += [Path(value.strip()).parent / "lib", Path(value.strip()).parent / "lib64"]
-    return paths
+    return {path: f"<{path.name}>" for path in paths}
 
 
 def arguments(scratch: Path, shown: Iterable[Path], private: Iterable[Path]) -> list[str]:

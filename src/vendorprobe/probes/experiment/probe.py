@@ -3,35 +3,30 @@
 import json
 import re
 import shlex
-import sys
-from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self
 
 from packaging.utils import canonicalize_name
 from pydantic import AfterValidator, Field, model_validator
 
 from vendorprobe import limits
 from vendorprobe.audit.expect import Names, Shape
-from vendorprobe.audit.fields import Positive
+from vendorprobe.audit.fields import Positive, Text
 from vendorprobe.audit.model import Corpus
-from vendorprobe.corpora.evidence import ControlResult
-from vendorprobe.corpora.packages.bundle import Bundle
-from vendorprobe.corpora.packages.python_package import PythonPackage
 from vendorprobe.errors import Unavailable, suggest
-from vendorprobe.experiments.lab import Difference, Playback
-from vendorprobe.experiments.protocol import ModelDecides, NoSuchOperation, Target
-from vendorprobe.experiments.scenarios import SCENARIOS, Observation, targets
+from vendorprobe.experiments.protocol import ModelDecides, NoSuchOperation
+from vendorprobe.experiments.scenarios import SCENARIOS
+from vendorprobe.probes.experiment.interpreters import specifier
 from vendorprobe.probes.experiment.manifest import DRIVERS, SHIPPED, Manifest
-from vendorprobe.probes.inquiry import Inquiry, OpenCorpus
+from vendorprobe.probes.experiment.server import Server
+from vendorprobe.probes.experiment.transcript import interpret, shown
+from vendorprobe.probes.inquiry import Inquiry
 from vendorprobe.probes.interface import Probe, Steps
-from vendorprobe.probes.measurement import Change, Finding
+from vendorprobe.probes.measurement import Finding
 
 _BOUNDS = "The model was scripted. This is the published package with these settings, not the hosted product."
 _VERDICTLESS = {NoSuchOperation: "no such operation", ModelDecides: "the model decides"}
-_SHOWN_CHARACTERS = 100
+_MCP = "mcp"
 
 
 def _driver(name: str) -> str:
@@ -44,6 +39,11 @@ def _scenario(name: str) -> str:
     if name not in SCENARIOS:
         raise ValueError(f"unknown scenario `{name}`. {suggest(name, SCENARIOS)}")
     return name
+
+
+def _python(wanted: str) -> str:
+    specifier(wanted)
+    return wanted
 
 
 def _is_variable(name: str) -> bool:
@@ -63,11 +63,21 @@ class ExperimentClaim(Probe):
     # Only changes to these fields of existing rows count.
     fields: Names | None = None
     time_limit: Positive = limits.EXPERIMENT_SECONDS
+    python: Annotated[str, AfterValidator(_python)] | None = None
+    # The engine needs a Python whose sqlite3 can load extensions.
+    sqlite_extensions: bool = False
+    # Files and folders of the audit's that the engine may read.
+    visible: tuple[Text, ...] = ()
+    server: Server | None = None
 
     @model_validator(mode="after")
     def _can_be_observed(self) -> Self:
         if self.driver in SHIPPED:
-            self._require_settings(Manifest.of(DRIVERS / f"{self.driver}.py"))
+            self.require_settings(Manifest.of(DRIVERS / f"{self.driver}.py"))
+        if (self.driver == _MCP) != (self.server is not None):
+            raise ValueError("the `mcp` driver and the `server` table go together. Give both or neither.")
+        if self.server:
+            self.server.require(self.scenario)
         if self.fields and not self.scenario.startswith("read"):
             raise ValueError("`fields` belongs to the two read scenarios.")
         if expect := self.expect:
@@ -80,12 +90,18 @@ class ExperimentClaim(Probe):
                 raise ValueError('this scenario gives a word. Expect "held" or "leaked".')
         return self
 
-    def _require_settings(self, manifest: Manifest) -> None:
+    def require_settings(self, manifest: Manifest) -> None:
         for name, value in self.settings.items():
             if not _is_variable(name) and name not in manifest.settings:
                 raise ValueError(f"unknown setting `{name}`. {suggest(name, manifest.settings)}")
             if isinstance(default := manifest.settings.get(name), bool) and not isinstance(value, type(default)):
                 raise ValueError(f"the setting `{name}` is true or false, without quotation marks.")
+
+    def variables(self) -> dict[str, object]:
+        return {name: value for name, value in self.settings.items() if _is_variable(name)}
+
+    def own_settings(self) -> dict[str, object]:
+        return {name: value for name, value in self.settings.items() if not _is_variable(name)}
 
     def shape(self) -> Shape:
         return "any" if self.scenario == "tenant" else "list"
@@ -102,7 +118,8 @@ class ExperimentClaim(Probe):
         return False
 
     def needs_audit_folder(self) -> bool:
-        return self.driver not in SHIPPED
+        command = self.server.command if self.server else ()
+        return self.driver not in SHIPPED or bool(self.visible) or any(word.startswith("./") for word in command)
 
     def measure(self, inquiry: Inquiry) -> Steps:
         yield
@@ -116,8 +133,10 @@ class ExperimentClaim(Probe):
                 )
             text = file.read_text()
         else:
+            from vendorprobe.probes.experiment import launch
+
             visit.progress.say(f"Running {name}")
-            text = self._perform(corpus)
+            text = launch.perform(self, corpus)
             if not visit.replay:
                 file.parent.mkdir(exist_ok=True)
                 file.write_text(text)
@@ -129,86 +148,20 @@ class ExperimentClaim(Probe):
             raise Unavailable("error", "The evidence is not of this scenario. Pass --experiments to run it.") from None
         return replace(finding, command=shlex.join(["vendorprobe", "run", "--experiments", "--only", name]))
 
-    def _perform(self, corpus: OpenCorpus) -> str:
-        from vendorprobe.probes.experiment import environment, isolation, sandbox
-
-        visit, reader = corpus.visit, corpus.reader
-        file = DRIVERS / f"{self.driver}.py" if self.driver in SHIPPED else visit.audit.folder / self.driver
-        try:
-            self._require_settings(manifest := Manifest.of(file))
-        except ValueError as error:
-            raise Unavailable("error", str(error)) from None
-        walls, python = isolation.strongest(visit), Path(sys.executable)
-        if installs := manifest.package != "":
-            reader = reader.package if isinstance(reader, Bundle) else reader
-            if not isinstance(reader, PythonPackage) or not reader.is_wheel:
-                raise Unavailable("error", 'An engine is installed from a `pypi` wheel. Or declare PACKAGE = "".')
-            python = environment.interpreter(visit, reader.file, manifest)
-        variables = {name: _shown(value, None) for name, value in self.settings.items() if _is_variable(name)}
-        settings = manifest.settings | {name: value for name, value in self.settings.items() if name not in variables}
-        job = {"driver": str(file), "scenario": self.scenario, "settings": settings, "installs": installs}
-        shown = {file: "<driver>", python.parents[1]: "<environment>"} if installs else {file: "<driver>"}
-        text = sandbox.perform(
-            visit, walls, sandbox.Job(python, job, manifest.environment | variables, shown, self.time_limit)
-        )
-        notes = [manifest.note] if manifest.note else []
-        notes += walls.notes()
-        return json.dumps({"notes": notes, **json.loads(text)}, indent=1)
-
     def _interpret(self, transcript: dict[str, Any]) -> Finding:
-        scenario = SCENARIOS[self.scenario]
-        chosen = ", ".join(f"{name} = {_shown(value, None)}" for name, value in self.settings.items()) or "the defaults"
+        chosen = ", ".join(f"{name} = {shown(value, None)}" for name, value in self.settings.items()) or "the defaults"
         notes = (f"{_BOUNDS} Settings: {chosen}.", *transcript["notes"])
         try:
-            seen = self._narrowed(scenario.run(Playback(transcript["steps"])))
+            finding = interpret(transcript, self.scenario, self.fields or (), needs_edges=self._speaks_of_edges())
         except (NoSuchOperation, ModelDecides) as error:
             words = _VERDICTLESS[type(error)]
             if self.expect:
                 raise Unavailable("empty-scope", f"There is no verdict: {words}. {error} Remove `expect`.") from None
             return Finding(value=words, notes=(str(error), *notes))
-        calibrated = [scenario.run(Playback(steps)) for steps in transcript["calibration"]]
-        is_calibrated = [each.value for each in calibrated] == [value for _, value in scenario.calibration]
-        detail = f"The calibration engine's planted behaviour was {'' if is_calibrated else 'not '}read rightly."
-        controls = [ControlResult(kind="planted", passed=is_calibrated, detail=detail)]
-        controls += [
-            ControlResult(kind="own", passed=passed, detail=f"{what}: {'yes' if passed else 'no'}.")
-            for what, passed in seen.controls.items()
-        ]
-        # With a control failed, even a change that was seen may not be the read's doing.
-        is_sound = all(control.passed for control in controls)
-        return Finding(
-            value=seen.value if is_sound else None,
-            read=is_sound,
-            changes=tuple(_changes(seen.changes))[: limits.HITS],
-            controls=tuple(controls),
-            notes=(*seen.notes, *notes),
-        )
+        return replace(finding, notes=(*finding.notes, *notes))
 
-    def _narrowed(self, seen: Observation) -> Observation:
-        if not self.fields:
-            return seen
-        changes = [change for change in seen.changes if change.field in self.fields]
-        controls = {**seen.controls, "The stores have the named fields": seen.fields >= set(self.fields)}
-        return replace(seen, value=targets(changes), changes=changes, controls=controls)
-
-
-def _changes(differences: list[Difference]) -> Iterator[Change]:
-    """Edges first. Rows that came or went are counted, and a field that changed on many rows shows the first few."""
-    rows = Counter((d.target, d.store, "added" if d.before is None else "removed") for d in differences if not d.field)
-    fields = Counter((d.target, d.store, d.field) for d in differences if d.field)
-    for target in get_args(Target):
-        for _, store, field in (key for key in fields if key[0] == target):
-            alike = [d for d in differences if (d.store, d.field) == (store, field)]
-            for each in alike[:3]:
-                before, after = (None if value is None else _shown(value) for value in (each.before, each.after))
-                key = re.split(r" in \S+$", re.sub(r"([0-9a-f]{8})[0-9a-f-]{24,28}\b", r"\1", each.key))[0]
-                yield Change(target=target, store=store, key=_shown(key), field=field, before=before, after=after)
-            if len(alike) > 3:
-                yield Change(target=target, store=store, key=f"and {len(alike) - 3} more", field=field)
-        for (_, store, verb), count in (item for item in rows.items() if item[0][0] == target):
-            yield Change(target=target, store=store, key=f"1 row {verb}" if count == 1 else f"{count} rows {verb}")
-
-
-def _shown(value: object, most: int | None = _SHOWN_CHARACTERS) -> str:
-    text = value if isinstance(value, str) else json.dumps(value)
-    return text if most is None or len(text) <= most else f"{text[:most]}…"
+    def _speaks_of_edges(self) -> bool:
+        """That no edge changed is no finding where there was none."""
+        if self.expect and "edge" in (self.expect.lacks or ()):
+            return True
+        return self.server is not None and "edge" in self.server.stores.values()

@@ -35,8 +35,9 @@ class Job:
     """One run of the worker."""
 
     python: Path
-    # What the worker is told: the driver, the scenario and the settings.
-    orders: Mapping[str, Any]
+    driver: Path
+    scenario: str
+    settings: Mapping[str, Any]
     variables: Mapping[str, str]
     # What the engine may read besides the system and `python`, each with the name that a record gives it.
     shown: Mapping[Path, str]
@@ -50,14 +51,13 @@ def perform(visit: Visit, isolation: Isolation, job: Job) -> str:
     with tempfile.TemporaryDirectory(prefix="vendorprobe-", ignore_cleanup_errors=True) as name:
         scratch = Path(name).resolve()
         variables = _furnish(scratch, job)
-        prefix = isolation.prefix(scratch, [*mounts.of_program(job.python), *job.shown, *job.libraries])
+        names = {**mounts.of_program(job.python), job.driver: "<driver>", **job.shown}
+        prefix = isolation.prefix(scratch, [*names, *job.libraries])
         # The worker ends when this pipe closes, even if this process is killed outright.
         lifeline, held = os.pipe()
-        walls = {
-            "loopback_is_down": isolation.leaves_loopback_down,
-            "temporary": mounts.TEMPORARY if isolation.hides_files else (),
-        }
-        (scratch / "job.json").write_text(json.dumps({**job.orders, **walls, "lifeline": lifeline}))
+        orders: dict[str, Any] = {"driver": str(job.driver), "scenario": job.scenario, "settings": job.settings}
+        orders |= {"loopback_is_down": isolation.leaves_loopback_down, "lifeline": lifeline}
+        (scratch / "job.json").write_text(json.dumps(orders))
         with os.fdopen(lifeline), os.fdopen(held, "w"), (scratch / "log").open("w+b") as log:
             process = subprocess.Popen(
                 [*prefix, job.python, "-u", "-m", "vendorprobe.experiments.worker", scratch / "job.json"],
@@ -77,7 +77,7 @@ def perform(visit: Visit, isolation: Isolation, job: Job) -> str:
         if not in_time or process.returncode or not file.is_file() or file.is_symlink():
             cause = "failed" if in_time else f"did not finish within its `time_limit` of {job.time_limit:g} s"
             raise Unavailable("error", f"The engine {cause}. The end of its log: {end}")
-        names = {job.python.parents[1]: "<environment>", **job.shown, scratch: "<scratch>"}
+        names |= {job.python.parents[1]: "<environment>", visit.audit.folder.resolve(): "<audit>", scratch: "<scratch>"}
         return _without_paths(file.read_text(), names)
 
 
