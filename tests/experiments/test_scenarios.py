@@ -36,11 +36,11 @@ def test_a_change_is_shown_before_and_after_in_the_report_and_on_the_site(projec
     assert (result.outcome, result.evidence) == ("holds", "observed")
     assert ("weight", "0.0", "1.0") in [(change.field, change.before, change.after) for change in result.changes]
     report = (project.last_run / "report.md").read_text()
-    assert "| weight | 0.0 | 1.0 |" in report and "The model was scripted" in report
+    assert "| weight | was 0.0, is 1.0 |" in report and "The model was scripted" in report
     explained = project.cli("explain", project.last_run, "it").stdout
-    assert "weight: 0.0 -> 1.0" in explained and "none -> none" not in explained
+    assert "weight: was 0.0, is 1.0" in explained and "not set, is not set" not in explained
     project.cli("site")
-    assert "<td>weight</td><td>0.0</td><td>1.0</td>" in (project.root / "site/vendors/_other.html").read_text()
+    assert ">was 0.0, is 1.0</td>" in (project.root / "site/vendors/_other.html").read_text()
 
 
 def test_without_the_flag_nothing_runs(project):
