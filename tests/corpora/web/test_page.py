@@ -138,10 +138,15 @@ def test_a_shell_that_fails_its_control_suggests_the_markdown_twin(check):
 
 
 @pytest.mark.parametrize("status", [404, 410])
-def test_on_a_deleted_page_a_quote_fails_and_an_absence_is_inconclusive(check, status):
+def test_on_a_deleted_page_a_quote_fails_and_an_absence_is_inconclusive(check, web, status):
+    web.pages["/"] = PAGE
     gone = Reply("memory", status)
     assert why(check(QUOTE, gone)) == ("fails", "gone")
     assert why(check(ABSENT, gone)) == why(check(QUOTE + "expect = 0", gone)) == ("inconclusive", "gone")
+
+
+def test_a_host_that_has_lost_even_its_home_page_breaks_no_quote(check):
+    assert why(check(QUOTE, Reply("", 404))) == ("inconclusive", "unreachable")
 
 
 def test_a_not_found_page_that_answers_200_is_caught_by_the_decoy(project, web):

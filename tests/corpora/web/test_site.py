@@ -58,14 +58,14 @@ def test_from_a_root_both_listings_are_read_and_twins_count_once(project, site):
     site.pages |= {"/llms.txt": plain("# D\n- [A](/docs/a.md)"), "/docs/a.md": plain("memory")}
     site.pages |= {"/robots.txt": plain(f"Sitemap: {site.url}/map"), "/map": site.pages.pop("/sitemap.xml")}
     assert seen(project.check(ABSENT, corpus=site.site("/"))) == ("holds", None, 3)
-    assert not site.asked("/docs/a")
+    assert project.check('probe = "count"\nterms = ["memory"]', corpus=site.site("/")).value == 3
 
 
 HOLES = {
     "gone": {"/docs/c": Reply("", 404)},
     "unreachable": {"/docs/c": Reply("", 500)},
     "no text": {"/docs/c": html("<div id=app></div><script>hebbian</script>")},
-    "moved": {"/docs/c": redirect("/docs/a")},
+    "behind a login": {"/docs/c": redirect("/gate"), "/gate": html("memory <input type=password>")},
     "robots.txt": {"/robots.txt": plain("User-agent: *\nAllow: /docs\nDisallow: /doc*/c$")},
 }
 

@@ -3,21 +3,43 @@
 import hashlib
 import re
 import shutil
+from collections.abc import Sequence
 
 from vendorprobe.corpora import cache, programs
 from vendorprobe.corpora.access import Visit
 from vendorprobe.corpora.git.directory import ENVIRONMENT, GitDir
+from vendorprobe.corpora.github.token import token_for_git
 from vendorprobe.errors import Unavailable
 
 _FULL_COMMIT = re.compile(r"[0-9a-f]{40}")
 _NO_SUCH_REF = re.compile(r"couldn't find remote ref|not our ref|unadvertised object|no such remote ref")
-_NO_SUCH_REPOSITORY = re.compile(
-    r"not found|could not read Username|Authentication failed|not appear to be a git", re.I
-)
+_NO_SUCH_REPOSITORY = re.compile(r"not found|not appear to be a git", re.I)
+_WANTS_LOGIN = re.compile(r"could not read Username|Authentication failed", re.I)
+_THROTTLED = re.compile(r"temporarily limiting", re.I)
 
 
 def no_such_ref(ref: str) -> Unavailable:
     return Unavailable("gone", f"The repository has no commit at `{ref}`. Correct `ref`.")
+
+
+def call_git(command: Sequence[str], url: str, visit: Visit, host: str) -> programs.Reply:
+    """Runs a git command that talks to `url`. Raises if the host limits anonymous downloads or wants a login."""
+    environment = {**ENVIRONMENT, "GIT_ALLOW_PROTOCOL": "https:http:ssh:git:file"}
+    login = token_for_git(url)
+    reply = programs.call(command, visit, host, {**environment, **login})
+    if login and not reply.ok and _WANTS_LOGIN.search(reply.stderr):  # a stale token must not hide a public repository
+        reply = programs.call(command, visit, host, environment)
+    if reply.ok or _NO_SUCH_REF.search(reply.stderr):
+        return reply
+    wants_login = _WANTS_LOGIN.search(reply.stderr)
+    # In protocol 0 the refs come with the first request, which a throttling host still answers.
+    listing = ["git", "-c", "protocol.version=0", "ls-remote", "--", url, "HEAD"]
+    if _THROTTLED.search(reply.stderr) or (wants_login and programs.call(listing, visit, host, environment).ok):
+        advice = f"{host} is limiting anonymous downloads. Set a valid token in GITHUB_TOKEN, or run again later."
+        raise Unavailable("rate-limited", advice)
+    if wants_login or _NO_SUCH_REPOSITORY.search(reply.stderr):
+        raise Unavailable("gone", f"{url} does not exist, or is private. Check `url`.")
+    return reply
 
 
 class CachedRemote:
@@ -59,15 +81,14 @@ class CachedRemote:
         command = ["git", f"--git-dir={self._path}", "-c", "gc.auto=0", "-c", "maintenance.auto=false", "fetch"]
         command += ["--progress", "--no-tags", "--no-recurse-submodules", "--keep"]
         command += [] if self._history else ["--depth=1"]
-        environment = {**ENVIRONMENT, "GIT_ALLOW_PROTOCOL": "https:http:ssh:git:file"}
-        reply = programs.call([*command, "--", self._url, f"+{ref}:{local}"], self._visit, self._host, environment)
-        if not reply.ok:
+        try:
+            reply = call_git([*command, "--", self._url, f"+{ref}:{local}"], self._url, self._visit, self._host)
+        finally:
             for part in self._path.glob("objects/pack/tmp_*"):  # git leaves them, even on a full disk
                 part.unlink()
+        if not reply.ok:
             if _NO_SUCH_REF.search(reply.stderr):
                 raise no_such_ref(ref)
-            if _NO_SUCH_REPOSITORY.search(reply.stderr):
-                raise Unavailable("gone", f"{self._url} does not exist, or is private. Check `url`.")
             reply.raise_for_host(self._host)
             return None
         commit = self.repository.commit(local)

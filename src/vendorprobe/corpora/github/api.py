@@ -6,15 +6,12 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from vendorprobe import limits
+from vendorprobe.corpora.github.token import token
 from vendorprobe.corpora.http.client import Client
 from vendorprobe.corpora.http.exchange import Exchange, Request, host_of
 from vendorprobe.errors import Unavailable
 
 _HEADERS = {"accept": "application/vnd.github+json", "x-github-api-version": "2022-11-28"}
-
-
-def token() -> str:
-    return os.environ.get("GITHUB_TOKEN", "").strip() or os.environ.get("GH_TOKEN", "").strip()
 
 
 def api_url() -> str:

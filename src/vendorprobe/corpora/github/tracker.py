@@ -38,12 +38,14 @@ class Tracker:
 
     def create(self, title: str, body: str) -> Issue:
         request = Request(self._path, method="POST", json={"title": title, "body": body})
-        if (reply := self._api.send(request)).status >= 500:
-            # It may have been made all the same.
-            if made := next((issue for issue in self.issues() if issue.body == body), None):
-                return made
-            reply = self._api.send(request)
-        return _content(reply, Issue)
+        try:
+            return _content(self._api.send(request), Issue)
+        except Unavailable as error:
+            if error.reason != "unreachable":
+                raise
+        # It may have been made all the same.
+        made = next((issue for issue in self.issues() if issue.body == body), None)
+        return made or _content(self._api.send(request), Issue)
 
     def edit(self, issue: Issue, **fields: str) -> None:
         _content(self._api.send(Request(f"{self._path}/{issue.number}", method="PATCH", json=fields)), Issue)
@@ -60,7 +62,7 @@ def _content(reply: Exchange, shape: type[T]) -> T:
         raise rate_limited(host_of(reply.url))
     if reply.status == 410:
         raise Unavailable("gone", "Issues are disabled there. Enable them in its settings, or drop --issues.")
-    if reply.status >= 500:
+    if reply.status >= 500 or reply.status == 408:
         raise Unavailable("unreachable", f"GitHub answered {reply.status}. Run again later.")
     if reply.status not in (200, 201):
         advice = "Check the repository's name, and that the token has `issues: write`."

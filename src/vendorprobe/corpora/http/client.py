@@ -1,15 +1,9 @@
-"""The one HTTP client: hosts side by side, and every request bounded in time and size.
-
-It runs on an event loop of its own, because only there can a deadline or Ctrl-C end a request at any point.
-"""
+"""The one HTTP client: hosts side by side, and every request bounded in time and size."""
 
 import asyncio
 import contextlib
 import socket
-import threading
-import time
 from collections.abc import Container
-from concurrent.futures import wait
 from dataclasses import replace
 from functools import partial
 from typing import Any, Self
@@ -22,8 +16,10 @@ from vendorprobe.corpora.access import Access, Progress, Settings
 from vendorprobe.corpora.http import addresses
 from vendorprobe.corpora.http.bodies import inflate, receive
 from vendorprobe.corpora.http.exchange import Exchange, Request, kept
+from vendorprobe.corpora.http.loop import Loop
 from vendorprobe.corpora.http.manners import Manners
 from vendorprobe.corpora.http.page_cache import PageCache
+from vendorprobe.corpora.http.proxies import Routes
 
 _CONNECT_SECONDS = 10
 _ACCEPT = {
@@ -55,16 +51,11 @@ class Client:
         self._cache = PageCache(settings.cache / "pages", settings.agent)
 
     def __enter__(self) -> Self:
-        self._client = httpx.AsyncClient(limits=httpx.Limits(max_connections=None))
-        self._loop = asyncio.new_event_loop()
-        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
-        self._thread.start()
+        self._routes, self._loop = Routes(), Loop()
         return self
 
     def __exit__(self, *_: object) -> None:
-        asyncio.run_coroutine_threadsafe(self._client.aclose(), self._loop).result()
-        self._loop.call_soon_threadsafe(self._loop.stop)
-        self._thread.join()
+        self._loop.run(self._routes.close())
         self._loop.close()
 
     def send(self, request: Request) -> Exchange:
@@ -84,28 +75,29 @@ class Client:
         return reply
 
     def _ask(self, request: Request) -> Exchange:
-        future = asyncio.run_coroutine_threadsafe(self._manners.ask(request, partial(self._once, request)), self._loop)
         try:
-            while not wait([future], timeout=0.1).done:
-                self._progress.checkpoint()
-            return future.result()
+            return self._loop.run(self._manners.ask(request, partial(self._once, request)), self._progress.checkpoint)
         except (httpx.InvalidURL, UnicodeError):
             raise addresses.refused() from None
-        finally:
-            future.cancel()
 
     async def _once(self, request: Request, deadline: float) -> Exchange:
         headers = {**self._headers, **request.headers}
-        # Not built by the client, which would add the cookies it has seen.
-        outgoing = httpx.Request(request.method, request.url, headers=headers, json=request.json)
+        outgoing = httpx.Request(request.method, request.url, json=request.json, content=request.content)
+        cookies = httpx.Cookies(request.cookies)
+        cookies.set_cookie_header(outgoing)
+        if "cookie" in headers and "cookie" in outgoing.headers:
+            headers["cookie"] += f"; {outgoing.headers['cookie']}"
+        outgoing.headers.update(headers)
         outgoing.extensions = {"timeout": httpx.Timeout(None, connect=_CONNECT_SECONDS).as_dict()}
-        async with asyncio.timeout(deadline - time.monotonic()):
+        async with asyncio.timeout_at(deadline):
             if not request.is_trusted and outgoing.url.host not in self._named:
                 await _require_public(outgoing)
-            response = await self._client.send(outgoing, stream=True)
+            response = await self._routes.to(outgoing.url).handle_async_request(outgoing)
+        response.request = outgoing
+        cookies.extract_cookies(response)
         exchange = Exchange(request.url, kept(headers), response.status_code, kept(response.headers))
         try:
-            async with asyncio.timeout(deadline - time.monotonic()):
+            async with asyncio.timeout_at(deadline):
                 raw = await receive(response, request.max_bytes)
             encoding = response.headers.get("content-encoding", "").strip().lower()
             body = raw if len(raw) > request.max_bytes or not raw else inflate(raw, encoding, request.max_bytes)

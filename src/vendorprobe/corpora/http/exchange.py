@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from email.utils import parsedate_to_datetime
 from functools import cached_property
+from http.cookiejar import CookieJar
 from typing import Literal
 from urllib.parse import urljoin, urlsplit
 
@@ -18,6 +19,7 @@ Fault = Literal["too-large", "incomplete"]
 _KEPT = re.compile(
     r"accept(-language|-encoding)?|user-agent|if-none-match|content-type|location|etag|last-modified"
     r"|date|retry-after|link|refresh|x-ratelimit-\w+|cf-mitigated|x-vercel-mitigated|x-amzn-waf-action"
+    r"|accept-datetime|memento-datetime|content-location"
 )
 _WALL_HEADERS = ("cf-mitigated", "x-vercel-mitigated", "x-amzn-waf-action")
 _WALL_TITLE = re.compile(
@@ -50,8 +52,13 @@ class Request:
     method: str = "GET"
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
     json: object = None
+    content: bytes | None = None
+    # Its cookies are sent, and it keeps those that the reply sets.
+    cookies: CookieJar | None = field(default=None, repr=False)
     # The API quota that it counts against. Such requests go one at a time, paced by the replies' headers.
     quota: str = ""
+    # The seconds to leave before the next request of that quota.
+    spacing: float = 0
     # Whether the user chose the host outside the audit, so that it may be private.
     is_trusted: bool = False
 
@@ -94,14 +101,14 @@ class Exchange:
 
     def seconds_until(self, moment: float) -> float:
         """By the server's own clock, where it tells it."""
-        return max(0.0, moment - (_epoch(self.headers.get("date", "")) or datetime.datetime.now().timestamp()))
+        return max(0.0, moment - (epoch(self.headers.get("date", "")) or datetime.datetime.now().timestamp()))
 
     @property
     def retry_after(self) -> float | None:
         asked = self.headers.get("retry-after", "").strip()
         if re.fullmatch(r"[0-9]+(\.[0-9]+)?", asked):
             return float(asked)
-        return None if (moment := _epoch(asked)) is None else self.seconds_until(moment)
+        return None if (moment := epoch(asked)) is None else self.seconds_until(moment)
 
     @property
     def quota_reset(self) -> float | None:
@@ -149,12 +156,15 @@ def rate_limited(host: str) -> Unavailable:
 def resolve(base: str, link: str) -> str:
     """A link that can't be parsed stays as it is, for the address check to refuse."""
     try:
-        return urljoin(base, link.strip())
+        url = urljoin(base, link.strip())
+        urlsplit(url)
+        return url
     except ValueError:
         return "invalid:" + re.sub(r"\W", "-", link)
 
 
-def _epoch(date: str) -> float | None:
+def epoch(date: str) -> float | None:
+    """Of a date as HTTP writes it."""
     try:
         moment = parsedate_to_datetime(date)
     except (ValueError, OverflowError):

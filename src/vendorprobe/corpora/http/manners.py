@@ -1,7 +1,6 @@
 """The one policy for every request: how many go at once, when to try again, how long to wait, and when to give up."""
 
 import asyncio
-import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
@@ -57,23 +56,23 @@ class Manners:
         # A POST that failed may still have been carried out.
         attempts = 1 if request.method == "POST" else _ATTEMPTS
         async with queue.slots:
-            deadline = time.monotonic() + self._timeout
+            deadline = _now() + self._timeout
             for attempt in range(1, attempts + 1):
                 await self._wait_for_turn(request, queue, deadline)
                 reply = await _attempt(host, send, deadline, is_retry=attempt > 1)
                 wait = _asked_wait(request, reply, queue) if reply else None
                 if reply and not _is_passing(request, reply):
-                    queue.not_before = max(queue.not_before, time.monotonic() + (wait or 0))
+                    queue.not_before = max(queue.not_before, _now() + (wait or request.spacing))
                     return reply
                 pause = max(_FIRST_PAUSE * attempt**2, wait or 0)
-                if attempt == attempts or host.is_dead or time.monotonic() + pause >= deadline:
+                if attempt == attempts or host.is_dead or _now() + pause >= deadline:
                     break
                 if reply:
                     request.report(reply)
                 if wait is None:
                     await asyncio.sleep(pause)
                 else:
-                    queue.not_before = max(queue.not_before, time.monotonic() + pause)
+                    queue.not_before = max(queue.not_before, _now() + pause)
             if reply is None:
                 raise unreachable(name)
             if wait is not None:
@@ -86,9 +85,14 @@ class Manners:
             raise unreachable(name)
         if request.asker in queue.turned_away or queue.not_before >= deadline:
             raise rate_limited(name)
-        if (pause := queue.not_before - time.monotonic()) > 0:
-            self._say(f"Waiting {pause:.0f} s for the rate limit of {name}")
+        if (pause := queue.not_before - _now()) > 0:
+            if pause >= 1:
+                self._say(f"Waiting {pause:.0f} s for the rate limit of {name}")
             await asyncio.sleep(pause)
+
+
+def _now() -> float:
+    return asyncio.get_running_loop().time()
 
 
 async def _attempt(host: _Host, send: Send, deadline: float, *, is_retry: bool) -> Exchange | None:
@@ -96,10 +100,12 @@ async def _attempt(host: _Host, send: Send, deadline: float, *, is_retry: bool) 
     try:
         reply = await send(deadline)
     except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError):
-        host.is_dead = is_retry or time.monotonic() + _FIRST_PAUSE >= deadline
+        host.silences += 1
+        was_last_chance = is_retry or _now() + _FIRST_PAUSE >= deadline
+        host.is_dead |= host.silences >= _SILENCES_IN_A_ROW if host.has_answered else was_last_chance
     except TimeoutError:
         host.silences += 1
-        host.is_dead = not host.has_answered or host.silences >= _SILENCES_IN_A_ROW
+        host.is_dead |= not host.has_answered or host.silences >= _SILENCES_IN_A_ROW
     except httpx.TransportError:
         pass
     else:

@@ -34,6 +34,7 @@ class Tape:
         self._file, self._replay = file, replay
         self._offsets: dict[str, int] = {}
         self._lock = threading.Lock()
+        self._turns: dict[str, threading.Lock] = {}
         if replay:
             self._index()
 
@@ -43,13 +44,15 @@ class Tape:
         `capture` tells two replies to one request apart, such as a page on two days.
         """
         key = _ascii(f"{request}#{capture}" if capture else request)
-        if key not in self._offsets:
-            if self._replay:
-                raise Altered(f"{self._file.name} lacks the reply to {request}")
-            try:
-                self._append(key, _records(key, ask(lambda passed: self._append(None, _records("", passed)))))
-            except Unavailable as error:
-                self._append(key, (b"", _failure(key, error)))
+        # Two replies to one request might differ, and a replay would see only the later.
+        with self._turns.setdefault(key, threading.Lock()):
+            if key not in self._offsets:
+                if self._replay:
+                    raise Altered(f"{self._file.name} lacks the reply to {request}")
+                try:
+                    self._append(key, _records(key, ask(lambda passed: self._append(None, _records("", passed)))))
+                except Unavailable as error:
+                    self._append(key, (b"", _failure(key, error)))
         with self._intact(), self._file.open("rb") as stream:
             stream.seek(self._offsets[key])
             record = next(ArchiveIterator(stream))
@@ -59,6 +62,10 @@ class Tape:
         headers = {name.lower(): value for name, value in record.http_headers.headers}
         url, status = record.rec_headers["WARC-Target-URI"], int(record.http_headers.get_statuscode())
         return Exchange(url, {}, status, headers, body, _FAULTS.get(record.rec_headers["WARC-Truncated"]))
+
+    def can_play(self, request: str) -> bool:
+        """False in the replay of a run that never made this request."""
+        return not self._replay or _ascii(request) in self._offsets
 
     def _append(self, key: str | None, records: tuple[bytes, bytes]) -> None:
         with self._lock, self._file.open("ab") as stream:

@@ -1,24 +1,28 @@
-"""Gets pages for one corpus, through its tape: redirects followed, refusals raised."""
+"""Gets pages for one corpus, through its tape: from the site, a browser or an archive, with redirects followed."""
 
 import hashlib
 import re
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from urllib.parse import unquote, urldefrag, urljoin, urlsplit
+from http.cookiejar import CookieJar
+from urllib.parse import urldefrag
 
 from vendorprobe import limits
 from vendorprobe.corpora.access import Visit
 from vendorprobe.corpora.http.client import http_client
+from vendorprobe.corpora.http.credentials import Credentials
 from vendorprobe.corpora.http.exchange import Exchange, Request, resolve
+from vendorprobe.corpora.http.memento import Archive
 from vendorprobe.corpora.http.tape import Tape
 from vendorprobe.corpora.web import html
-from vendorprobe.corpora.web.text import decode, text_of
+from vendorprobe.corpora.web.browser import Rendering, browser
+from vendorprobe.corpora.web.names import is_other_page, route_of
+from vendorprobe.corpora.web.text import decode
 from vendorprobe.errors import Unavailable
 
-
-def page_name(url: str) -> str:
-    """The same for a page's path with a final slash, an index file, or the ending of one of its forms."""
-    return re.sub(r"(/index)?(\.html?|\.mdx?)?/*$", "", unquote(urlsplit(url).path), count=1)
+# Its name and version in a record. Raise it with any change to which requests are made, or to what they add.
+WALK = ("page walk", "1")
 
 
 @dataclass(frozen=True)
@@ -27,75 +31,94 @@ class Page:
 
     asked: str
     reply: Exchange
+    # In a browser: the page again after each tab or section that was opened, and what could not be loaded.
+    states: tuple[Exchange, ...] = ()
+    doubt: str | None = None
 
     @property
     def has_moved(self) -> bool:
-        return page_name(self.asked) != page_name(self.reply.url)
+        return is_other_page(self.asked, self.reply.url)
 
 
 class Fetcher:
-    def __init__(self, visit: Visit, max_bytes: int) -> None:
-        self._visit, self._max_bytes = visit, max_bytes
+    """`headers` names an environment variable for each header that goes to `origin`."""
+
+    def __init__(
+        self, visit: Visit, max_bytes: int, *, origin: str = "", headers: Mapping[str, str] = {}, render: bool = False
+    ) -> None:
+        self._visit, self._max_bytes, self.renders = visit, max_bytes, render
+        # A run from before links, frames and cookies were followed is replayed without them.
+        self.is_early = visit.pin is not None and visit.replay and WALK[0] not in visit.pin.versions
+        self.is_archived = bool(visit.pin.date if visit.pin else visit.settings.as_of)
+        self._archive = None
+        if cutoff := visit.settings.cutoff:
+            if not visit.settings.archive:
+                raise Unavailable("no-past", "A page has no past of its own. Add --archive to ask a web archive.")
+            self._archive = Archive(visit.client(http_client), cutoff)
+        self._credentials = Credentials(origin, {} if visit.replay or cutoff else headers)
+        self._cookies = CookieJar()
+        if render and not visit.replay:
+            visit.client(browser).require()
         self._tape = Tape(visit.evidence / f"{visit.name}.warc.gz", replay=visit.replay)
 
-    def first(self, url: str, max_bytes: int | None = None) -> Exchange:
+    def first(self, url: str, max_bytes: int | None = None, capture: str = "") -> Exchange:
         """The first reply, whatever its status."""
-        request = Request(urldefrag(url).url, max_bytes or self._max_bytes, self._visit.name)
+        request = Request(urldefrag(url).url, max_bytes or self._max_bytes)
+        return self._tape.play(request.url, lambda report: self._send(request, report), capture)
 
-        def ask(report: Callable[[Exchange], None]) -> Exchange:
-            return self._visit.client(http_client).send(replace(request, report=report))
-
-        return self._tape.play(request.url, ask)
+    def _send(self, request: Request, report: Callable[[Exchange], None]) -> Exchange:
+        if self._archive:
+            return self._archive.send(request)
+        masked = self._credentials.masked
+        request = replace(
+            request,
+            asker=self._visit.name,
+            headers={**request.headers, **self._credentials.headers_for(request.url)},
+            cookies=self._cookies,
+            report=lambda reply: report(masked(reply)),
+        )
+        return masked(self._visit.client(http_client).send(request))
 
     def follow(self, url: str, max_bytes: int | None = None) -> Page:
         """The last reply, whatever its status."""
-        reply = self.first(url, max_bytes)
+        target, visits = url, Counter[str]()
         for _ in range(limits.REDIRECTS + 1):
-            if (target := reply.location or _refresh(reply)) is None:
+            # A redirect may set a cookie and lead back, so an address gets a second chance.
+            is_back = visits[target] > 0 and not self.is_early
+            visits[target] += 1
+            reply = self.first(target, max_bytes, "again" if is_back else "")
+            if (onward := reply.location or _refresh(reply)) is None:
                 return Page(url, reply)
-            reply = self.first(target, max_bytes)
+            target = onward.partition("#")[0]
         raise Unavailable("error", f"{url} redirects more than {limits.REDIRECTS} times, or in a circle. Check `url`.")
 
-    def decoy(self, url: str) -> "Decoy":
-        """Asks for a made-up address beside `url`, with the same ending. Raises if that tells nothing."""
-        path = urlsplit(url).path
-        ending = found[0] if (found := re.search(r"\.\w{1,5}$|/$", path)) and path != "/" else ""
-        beside = urljoin(url, path.rstrip("/").rpartition("/")[0] + "/")
-        made_up = f"{beside}no-such-page-{hashlib.sha256(beside.encode()).hexdigest()[:12]}{ending}"
-        page = self.follow(made_up)
-        if page.reply.status in (429, 502, 503, 504) and not page.reply.is_wall:
-            page.reply.require_page()
-        try:
-            page.reply.require_page()
-            return Decoy(page, text_of(page.reply).content)
-        except Unavailable:
-            return Decoy(page, None)
+    def open(self, url: str) -> Page:
+        """As `follow`, and then as a browser shows it, if the corpus asks for that."""
+        page = self.follow(url)
+        reply = page.reply
+        if not self.renders or not reply.is_html or reply.status != 200 or reply.fault or reply.is_wall:
+            return page
+        fragment = url.partition("#")[2]
+        address = f"{reply.url}#{fragment}" if route_of(url) else reply.url
+        stored = self._tape.play(address, lambda _: self._render(address, reply), "rendered")
+        stored.require_page()
+        rendering = Rendering.model_validate_json(stored.body)
+        headers = {**reply.headers, "content-type": "text/html; charset=utf-8"}
+        first, *rest = (Exchange(rendering.url, {}, 200, headers, state.encode()) for state in rendering.states)
+        return Page(url, first, tuple(rest), rendering.doubt)
 
+    def _render(self, address: str, reply: Exchange) -> Exchange:
+        rendering = self._visit.client(browser).render(address, self._load, self._max_bytes)
+        body = rendering.model_dump_json().encode()
+        return self._credentials.masked(Exchange(reply.url, {}, 200, {"content-type": "application/json"}, body))
 
-@dataclass(frozen=True)
-class Decoy:
-    """What a server says to a made-up address."""
-
-    page: Page
-    # None if the server gave no page for it.
-    text: str | None
-
-    def resembles(self, page: Page, text: str) -> bool:
-        """Whether `page` is only what the server says to any address. The home page is real even so."""
-        led_here = self.page.has_moved and page_name(self.page.reply.url) == page_name(page.asked)
-        if self.text is None or led_here or not page_name(page.asked):
-            return False
-        title, made_up_title = (each.lstrip()[:200].partition("\n")[0] for each in (text, self.text))
-        if title == made_up_title and re.search(r"not found|404", title, re.I):
-            return True
-        # A "not found" page may echo the address, and carry a time or a request id.
-        return len(text) < 2 * len(self.text) + 1000 and (
-            _words(text) ^ _words(self.text) <= _words(unquote(f"{page.asked} {self.page.asked}"))
-        )
-
-
-def _words(text: str) -> set[str]:
-    return {word for word in re.findall(r"[^\W_]+", text.lower()) if word.isalpha()}
+    def _load(self, request: Request) -> Exchange:
+        """What a page in the browser asks for. POSTs to one address are told apart by their content."""
+        if request.method == "GET" or self._archive:
+            return self.follow(request.url).reply
+        request = replace(request, max_bytes=self._max_bytes)
+        capture = f"{request.method}-{hashlib.sha256(request.content or b'').hexdigest()}"
+        return self._tape.play(request.url, lambda report: self._send(request, report), capture)
 
 
 def _refresh(reply: Exchange) -> str | None:

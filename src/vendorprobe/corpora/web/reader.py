@@ -1,38 +1,48 @@
 """What the `page` and `site` corpora share: a fetcher on the run's evidence, and pages read as documents."""
 
+import shlex
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from importlib.metadata import version
 from typing import Annotated, Literal
-from urllib.parse import unquote, urlsplit
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, Field, StrictBool
 
 from vendorprobe.audit.fields import Text, WebAddress, css_selector
 from vendorprobe.corpora.access import Visit
 from vendorprobe.corpora.evidence import Doubt, Hit
+from vendorprobe.corpora.http.credentials import check_headers
 from vendorprobe.corpora.http.exchange import Exchange
+from vendorprobe.corpora.http.memento import capture_day
 from vendorprobe.corpora.interface import CorpusKind, Documents, Entry, Unread, View
 from vendorprobe.corpora.web import fragments, text
-from vendorprobe.corpora.web.fetcher import Fetcher, Page
+from vendorprobe.corpora.web.assembly import RENDER, Assembler, Cut, Whole
+from vendorprobe.corpora.web.fetcher import WALK, Fetcher, Page
+from vendorprobe.corpora.web.names import route_of
 from vendorprobe.corpora.web.spool import spool
 from vendorprobe.errors import Unavailable
 
-_CAUSES = {"control-failed": "no text", "empty-scope": "nothing selected", "too-large": "over the size limit"}
+_CAUSES = {
+    "control-failed": "no text",
+    "empty-scope": "nothing selected",
+    "too-large": "over the size limit",
+    "no-past": "no capture",
+}
 
 
 class WebCorpus(CorpusKind):
     """The keys that `page` and `site` share."""
 
+    # Only from a web archive, and only if the user asks for one.
+    has_past = True
+
     url: WebAddress
     extract: Literal["all", "main"] = "all"
     select: Annotated[Text, AfterValidator(css_selector)] | None = None
-
-
-def path_of(url: str) -> str:
-    parts = urlsplit(url)
-    return (unquote(parts.path) or "/") + (f"?{parts.query}" if parts.query else "")
+    render: StrictBool = False
+    # Each header's name, and the environment variable that holds its value.
+    headers: Annotated[dict[str, str], AfterValidator(check_headers)] = Field(default_factory=dict)
 
 
 def unread(error: Unavailable) -> Unread:
@@ -49,57 +59,83 @@ class Pages(Documents):
     noun = "page"
     retry_advice = "Run again"
     listing_is_proof = False
-    control_advice = f"Check that the control term is on the page. {text.TWIN}"
+    control_advice = f"Check that the control term is on the page. Does it need JavaScript? {RENDER}"
 
     def __init__(self, corpus: WebCorpus, visit: Visit) -> None:
-        self.fetcher, self._corpus = Fetcher(visit, corpus.max_bytes), corpus
-        self._texts = visit.client(spool)
+        self.fetcher = Fetcher(visit, corpus.max_bytes, origin=corpus.url, headers=corpus.headers, render=corpus.render)
+        self.assembler = Assembler(self.fetcher, visit.client(spool))
+        self._corpus = corpus
         self._doubts: set[Doubt] = set()
         self._lines = lru_cache(maxsize=2)(self._lines_of)
-        self.extractors = (("page text", text.VERSION), *((name, version(name)) for name in ("lxml", "beautifulsoup4")))
+        libraries = ((name, version(name)) for name in ("lxml", "beautifulsoup4"))
+        self.extractors = (("page text", text.VERSION), WALK, *libraries)
+        headers = (f' -H "{name}: ${variable}"' for name, variable in corpus.headers.items())
+        self.command = shlex.join(["curl", "-gsSL", "--compressed", corpus.url]) + "".join(headers)
 
     @abstractmethod
-    def page(self, path: str) -> Page:
-        """Of an entry that is not unread, from the evidence."""
+    def forms(self, path: str) -> Sequence[Page]:
+        """Of an entry that is not unread, from the evidence. The first is the one that the path names."""
+
+    def cut(self, view: View) -> Cut:
+        return Cut(view.extract or self._corpus.extract, view.select or self._corpus.select)
+
+    def whole(self, path: str, view: View) -> Whole:
+        """Raises `Unavailable`."""
+        return self.assembler.whole(self.forms(path), self.cut(view))
 
     def read(self, entries: Sequence[Entry], view: View) -> Iterator[tuple[Entry, bytes | Unread]]:
         for entry in entries:
-            reply = self.page(entry.path).reply
-            try:
-                yield entry, b"\0" if text.is_binary(reply) else self._text(reply, view).encode(errors="replace")
-            except Unavailable as error:
-                yield entry, unread(error)
+            yield entry, self._content(entry.path, view)
 
-    def _text(self, reply: Exchange, view: View) -> str:
-        """Raises `Unavailable`."""
-        extract, select = view.extract or self._corpus.extract, view.select or self._corpus.select
+    def _content(self, path: str, view: View) -> bytes | Unread:
+        reply = self.forms(path)[0].reply
+        if text.is_binary(reply):
+            return b"\0"
         if text.is_pdf(reply):
-            self._use("pypdf")
-        elif extract == "main":
+            self._use("pypdfium2")
+        elif self.cut(view).extract == "main":
             self._use("trafilatura")
-        content, doubt = self._texts.text_of(reply, extract, select)
-        if doubt:
-            self._doubts.add(Doubt("incomplete", doubt))
-        return content
+        try:
+            whole = self.whole(path, view)
+        except Unavailable as error:
+            if error.reason == "control-failed" and not self._corpus.render:
+                self.retry_advice = "Set `render = true` for pages that need JavaScript"
+            return unread(error)
+        self._doubts.update(Doubt("incomplete", advice) for advice in whole.doubts)
+        return whole.text.encode(errors="replace")
 
     def _use(self, library: str) -> None:
         if library not in dict(self.extractors):
             self.extractors += ((library, version(library)),)
 
-    def _lines_of(self, path: str, view: View) -> tuple[Exchange, fragments.Lines]:
-        reply = self.page(path).reply
-        return reply, fragments.Lines(self._text(reply, view))
+    def _lines_of(self, path: str, view: View) -> list[tuple[Exchange, fragments.Lines, int]]:
+        """Each part of the page, with the number of lines that it takes up."""
+        parts = self.whole(path, view).parts
+        return [(part.reply, fragments.Lines(part.text), part.text.count("\n") + 2) for part in parts]
 
     def hit(self, hit: Hit, view: View) -> Hit:
         if hit.line is None or hit.excerpt is None:
             return hit
-        reply, lines = self._lines(hit.path, view)
+        line = hit.line
+        for reply, lines, length in self._lines(hit.path, view):
+            if line < length:
+                return self._linked(hit, reply, lines, line)
+            line -= length
+        return hit
+
+    def _linked(self, hit: Hit, reply: Exchange, lines: fragments.Lines, line: int) -> Hit:
+        url = reply.url
+        if day := capture_day(reply) if self.fetcher.is_archived else None:
+            hit, url = hit.model_copy(update={"date": day}), reply.headers["content-location"]
+        if self.fetcher.renders and (route := route_of(self.forms(hit.path)[0].asked)):
+            return hit.model_copy(update={"url": url + route})
         if text.is_pdf(reply):
-            return hit.model_copy(update={"url": f"{reply.url}#page={lines.pdf_page(hit.line)}"})
-        sentence = lines.sentence(hit.line, hit.excerpt)
-        if source := lines.source(hit.line):
-            return hit.model_copy(update={"page": source, "url": fragments.link(source, fragments.rendered(sentence))})
-        return hit.model_copy(update={"url": fragments.link(reply.url, sentence)})
+            return hit.model_copy(update={"url": f"{url}#page={lines.pdf_page(line)}"})
+        sentence = lines.sentence(line, hit.excerpt) if hit.excerpt else ""
+        if source := lines.source(line):
+            page = url if self.fetcher.is_archived else source
+            return hit.model_copy(update={"page": source, "url": fragments.link(page, fragments.rendered(sentence))})
+        return hit.model_copy(update={"url": fragments.link(url, sentence)})
 
     def doubts(self) -> tuple[Doubt, ...]:
         return tuple(sorted(self._doubts, key=lambda doubt: doubt.advice))

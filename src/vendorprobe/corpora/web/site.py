@@ -1,33 +1,36 @@
-"""The `site` corpus: every page that a site's llms.txt or sitemaps list."""
+"""The `site` corpus: every page that a site's llms.txt or sitemaps list, and those that they link to."""
 
 import hashlib
-import shlex
-import threading
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import suppress
 from typing import Literal
-from urllib.parse import urlsplit
+from urllib.parse import urljoin
+
+from pydantic import StrictBool
 
 from vendorprobe import limits
 from vendorprobe.audit.fields import Patterns, Positive
 from vendorprobe.audit.patterns import path_patterns
 from vendorprobe.corpora.access import Visit
-from vendorprobe.corpora.evidence import ControlResult, Doubt
-from vendorprobe.corpora.http import addresses
-from vendorprobe.corpora.http.client import named_hosts
-from vendorprobe.corpora.http.exchange import host_of
+from vendorprobe.corpora.evidence import ControlResult
+from vendorprobe.corpora.http.exchange import Exchange
 from vendorprobe.corpora.http.manners import PER_HOST
-from vendorprobe.corpora.interface import Entry, Unread
-from vendorprobe.corpora.web import text
-from vendorprobe.corpora.web.fetcher import Decoy, Page, page_name
-from vendorprobe.corpora.web.reader import Pages, WebCorpus, moved, path_of, unread
-from vendorprobe.corpora.web.walk import AGENT, Robots, Walk
+from vendorprobe.corpora.interface import Entry, View
+from vendorprobe.corpora.web import fragments
+from vendorprobe.corpora.web.assembly import Assembler, Cut, Part, Whole
+from vendorprobe.corpora.web.crawl import Crawl
+from vendorprobe.corpora.web.decoys import SiteDecoys
+from vendorprobe.corpora.web.fetcher import Page
+from vendorprobe.corpora.web.full_text import Surplus, is_full_text, surplus
+from vendorprobe.corpora.web.names import folder_of, route_of
+from vendorprobe.corpora.web.reader import Pages, WebCorpus
+from vendorprobe.corpora.web.robots import Robots
+from vendorprobe.corpora.web.spool import spool
+from vendorprobe.corpora.web.territory import Territory, crawl_root, root_of
+from vendorprobe.corpora.web.visits import LOOKALIKE, Outcome, Target, Visitor
+from vendorprobe.corpora.web.walk import Walk, is_listing
 from vendorprobe.errors import Unavailable
-
-_OVER_CAP = Unread("page cap", "incomplete", "The site has more pages than `max_pages`. Raise it, or narrow `paths`.")
-_FORBIDDEN = Unread("robots.txt", "blocked", "The site's robots.txt forbids reading these pages.")
-_LOOKALIKE = Unread("same as a made-up address", "control-failed", f"The site says this to any address. {text.TWIN}")
-_DECOYS = 12
 
 
 class SiteCorpus(WebCorpus):
@@ -37,6 +40,7 @@ class SiteCorpus(WebCorpus):
     kind: Literal["site"]
     paths: Patterns = ()
     max_pages: Positive = limits.SITE_PAGES
+    crawl: StrictBool = False
 
     def surface(self) -> str:
         name = f"site {self.url.partition('://')[2]}"
@@ -55,101 +59,130 @@ class SiteReader(Pages):
 
     def __init__(self, corpus: SiteCorpus, visit: Visit) -> None:
         super().__init__(corpus, visit)
-        self._visit, self._named, self._robots = visit, named_hosts(visit.audit), Robots(self.fetcher)
-        self._turn = threading.Lock()
-        walk = Walk(self.fetcher, corpus.url, self._named)
-        listed = walk.pages(self._robots)
-        home = host_of(corpus.url if any(host_of(url) == host_of(corpus.url) for url in listed) else [*listed, ""][0])
-        paths = {(path_of(url) if host_of(url) == home else url): url for url in listed}
-        self._urls = {path: url for path, url in paths.items() if corpus.wants(path)}
-        self._names = {(host_of(url), page_name(url)) for url in self._urls.values()}
-        self._doubts.update(walk.doubts)
-        if others := ", ".join(sorted(walk.elsewhere)[:10]):
-            self.notes = (f"Links to other sites were not followed: {others}.",)
-        self.command = shlex.join(["curl", "-gsSL", "--compressed", corpus.url])
-
-        due = list(self._urls)[: corpus.max_pages]
-        self._decoys = self._ask_decoys([self._urls[path] for path in due])
-        fetched = self._fetch_all(due)
-        fetched += [(Entry(path, unread=_OVER_CAP), "") for path in list(self._urls)[corpus.max_pages :]]
-        fetched.sort(key=lambda pair: pair[0].path)
-        self._entries = [entry for entry, _ in fetched]
-        self.pin = hashlib.sha256("".join(f"{e.path}\0{digest}\0" for e, digest in fetched).encode()).hexdigest()
-
-    def _fetch_all(self, paths: list[str]) -> list[tuple[Entry, str]]:
-        name, fetched = self._visit.name, []
+        robots, texts = Robots(self.fetcher, visit), visit.client(spool)
+        self.assembler, self._decoys = Assembler(self.fetcher, texts, robots.require), SiteDecoys(self.fetcher, robots)
+        self._visitor = Visitor(self.fetcher, robots, self._decoys, self.assembler, texts, self.cut(View()))
+        self._outcomes: dict[str, Outcome] = {}
+        self._surplus: dict[str, Surplus] = {}
         pool = ThreadPoolExecutor(PER_HOST + 2)
         try:
-            for each in pool.map(self._fetch, paths):
-                fetched.append(each)
-                if len(fetched) % 100 == 0:
-                    self._visit.progress.say(f"{name}: {len(fetched):,} of {len(paths):,} pages")
+            self._read_site(corpus, visit, pool)
         finally:
             pool.shutdown(cancel_futures=True)
-        return fetched
+        self._doubts.update(self._decoys.doubts)
+        ordered = sorted(self._outcomes.items())
+        self._entries = [Entry(path, size=each.size, unread=each.unread) for path, each in ordered]
+        self.pin = hashlib.sha256("".join(f"{path}\0{each.digest}\0" for path, each in ordered).encode()).hexdigest()
+        if self.fetcher.is_archived:
+            self._name_captures()
 
-    def _fetch(self, path: str) -> tuple[Entry, str]:
-        self._visit.progress.checkpoint()
+    def _read_site(self, corpus: SiteCorpus, visit: Visit, pool: Executor) -> None:
+        root, starts = self._start(corpus)
+        walk = Walk(self.fetcher, corpus.url, root, self._visitor.robots)
+        listed = walk.pages(needs_listing=not corpus.crawl)
+        # With `paths`, they alone say how far a crawl goes.
+        folder = "" if corpus.crawl and corpus.paths else folder_of(root)
+        territory = Territory(root, folder, listed, corpus.wants)
+        pages = [url for url in listed if not is_full_text(url)] or listed
+        crawl = Crawl(self._visitor, territory, {*walk.seen, *walk.read}, visit, pool)
+        crawl.read_listed([url for url in pages if corpus.wants(territory.path(url))], corpus.max_pages)
+        crawl.read_linked(starts, corpus.max_pages, is_crawl=corpus.crawl)
+        self._outcomes = {outcome.target.path: outcome for outcome in crawl.outcomes}
+        self._doubts.update(walk.doubts, crawl.doubts)
+        if others := ", ".join(sorted(walk.elsewhere)[:10]):
+            self.notes = (f"Links to other sites were not followed: {others}.",)
+        if self.fetcher.is_early:
+            return
+        self.notes += (f"Links were followed within {territory.describe()}.",)
+        guessed = [
+            urljoin(url, "llms-full.txt") for url in (root, *(each for each in walk.read if each.endswith("/llms.txt")))
+        ]
+        self._read_full_texts([*filter(is_full_text, listed), *guessed], walk, territory)
+
+    def _start(self, corpus: SiteCorpus) -> tuple[str, list[str]]:
+        """The site's folder, and where links start from besides its listed pages."""
+        url = corpus.url if self.fetcher.renders and route_of(corpus.url) else corpus.url.partition("#")[0]
+        if is_listing(url):
+            return urljoin(url, "."), []
+        if not corpus.crawl:
+            return root_of(url), [url]
         try:
-            if not self._may_read(self._urls[path]):
-                return Entry(path, unread=_FORBIDDEN), ""
-            page = self.page(path)
-            page.reply.require_page()
-            if page.has_moved and (host_of(page.reply.url), page_name(page.reply.url)) in self._names:
-                raise Unavailable("moved", moved(page).advice)  # its text is counted under the other path
-            decoy = self._decoys.get(_section(page.asked))
-            comparable = decoy and decoy.text is not None and not text.is_binary(page.reply)
-            if decoy and comparable and decoy.resembles(page, self._texts.text_of(page.reply).content):
-                return Entry(path, unread=_LOOKALIKE), ""
-        except Unavailable as error:
-            return Entry(path, unread=unread(error)), ""
-        if page.has_moved:
-            self._doubts.add(moved(page))
-        return Entry(path, size=len(page.reply.body)), hashlib.sha256(page.reply.body).hexdigest()
+            page = self._visitor.open(url)
+        except Unavailable:  # a listing may still name pages, and the crawl will account for this one
+            return root_of(url), [url]
+        links = self.assembler.outline(page.reply).links
+        root, reached = crawl_root(url, links), page.reply.url
+        if not reached.startswith(root) and f"{reached}/" != root:
+            root = crawl_root(reached, links)
+        return root, [url, reached, *links]
 
-    def _may_read(self, url: str) -> bool:
-        """Waits for the site's crawl delay, if it has one."""
-        if addresses.is_refused(url, self._named):
-            raise addresses.refused()
-        rules = self._robots.of(url)
-        if not rules.can_fetch(url, AGENT):
-            return False
-        if (delay := rules.crawl_delay(AGENT)) and not self._visit.replay:
-            with self._turn:
-                self._visit.progress.checkpoint(wait=min(delay, self._visit.settings.timeout))
-        return True
-
-    def _ask_decoys(self, urls: list[str]) -> dict[tuple[str, ...], Decoy]:
-        """One per section of the site, since each may be served by another program."""
-        decoys = {}
-        for section, url in list({_section(url): url for url in urls}.items())[:_DECOYS]:
-            try:
-                if not self._may_read(url):
-                    continue
-            except Unavailable:
+    def _read_full_texts(self, urls: list[str], walk: Walk, territory: Territory) -> None:
+        """Some hosts answer that address with the index, or with a page of HTML."""
+        seen = {hashlib.sha256(self.fetcher.first(url).body).hexdigest() for url in walk.read}
+        for url in dict.fromkeys(urls):
+            path = territory.path(url)
+            if path in self._outcomes or not territory.holds(url):
                 continue
-            try:
-                decoys[section] = self.fetcher.decoy(url)
-            except Unavailable as error:
-                self._doubts.add(Doubt("incomplete", f"A decoy address could not be asked for. {error.advice}"))
-        return decoys
+            outcome = self._visit_full_text(Target(path, [url], is_listed=False))
+            if outcome is None or outcome.digest in seen:
+                continue
+            if not outcome.unread:
+                seen.add(outcome.digest)
+                with suppress(Unavailable):
+                    text = self.assembler.whole([self.fetcher.open(url)], Cut("all", None)).text
+                    self._surplus[path] = surplus(text, self._parts(), territory)
+            if outcome.unread or (path in self._surplus and self._surplus[path].text.strip()):
+                self._outcomes[path] = outcome
+
+    def _visit_full_text(self, target: Target) -> Outcome | None:
+        """None if there is no such file."""
+        outcome = self._visitor.visit(target)
+        if outcome.unread is None:
+            return None if self.fetcher.open(target.forms[0]).reply.is_html else outcome
+        is_refused = outcome.unread.reason in ("no-past", "blocked", "control-failed")
+        return None if outcome.is_dead or is_refused else outcome
+
+    def _parts(self) -> Iterator[Part]:
+        for path, outcome in self._outcomes.items():
+            if not outcome.unread:
+                with suppress(Unavailable):
+                    yield from self.assembler.whole(self.forms(path), Cut("all", None)).parts
+
+    def _name_captures(self) -> None:
+        if not (days := sorted(outcome.day for outcome in self._outcomes.values() if outcome.day)):
+            raise Unavailable("no-past", "The archive has no capture of the site's pages by then. Try a later day.")
+        self.date = days[-1]
+        self.notes += (f"From captures of {days[0]} to {days[-1]}.",)
 
     def entries(self) -> Sequence[Entry]:
         return self._entries
 
-    def page(self, path: str) -> Page:
-        return self.fetcher.follow(self._urls[path])
+    def forms(self, path: str) -> Sequence[Page]:
+        return [self.fetcher.open(url) for url in self._outcomes[path].forms]
+
+    def whole(self, path: str, view: View) -> Whole:
+        forms = self.forms(path)
+        reply = forms[0].reply
+        # A selector is about the site's pages, not about the files that they link to.
+        if self.cut(view).select and not reply.is_html and not self._outcomes[path].target.is_listed:
+            return Whole([Part(reply, "")])
+        if path in self._surplus:
+            return Whole([Part(reply, self._surplus[path].text)])
+        return self.assembler.whole(forms, self.cut(view))
+
+    def _lines_of(self, path: str, view: View) -> list[tuple[Exchange, fragments.Lines, int]]:
+        found = super()._lines_of(path, view)
+        return (
+            [(reply, self._surplus[path].lines, length) for reply, _, length in found]
+            if path in self._surplus
+            else found
+        )
 
     def decoys(self) -> tuple[ControlResult, ...]:
         """A page that fails its decoy is unread, so a hit on the others still counts."""
-        if not self._decoys:
+        if not self._decoys.were_asked:
             return ()
-        alike = sum(entry.unread == _LOOKALIKE for entry in self._entries)
+        alike = sum(entry.unread == LOOKALIKE for entry in self._entries)
         detail = f"Made-up addresses returned {alike or 'none'} of the pages."
         passed = not alike or any(entry.unread is None for entry in self._entries)
         return (ControlResult(kind="decoy", passed=passed, found=alike, detail=detail),)
-
-
-def _section(url: str) -> tuple[str, ...]:
-    folders = urlsplit(url).path.strip("/").split("/")
-    return host_of(url), *folders[:-1][:1], folders[-1].partition(".")[2].rpartition(".")[2]

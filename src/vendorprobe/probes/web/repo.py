@@ -7,7 +7,7 @@ from pydantic import AfterValidator
 
 from vendorprobe.audit.expect import Shape, Value
 from vendorprobe.audit.model import Corpus
-from vendorprobe.corpora.evidence import Hit
+from vendorprobe.corpora.evidence import Doubt, Hit
 from vendorprobe.corpora.github.kind import GithubReader, malformed
 from vendorprobe.errors import Unavailable, suggest
 from vendorprobe.probes.inquiry import Inquiry
@@ -57,8 +57,10 @@ class RepoClaim(Probe):
         now = _pick(facts, "full_name")
         if not isinstance(now, str) or not re.fullmatch(r"[\w-]+/[\w.-]+", now):
             raise malformed()
+        value: Value | None
+        doubts: tuple[Doubt, ...] = ()
         if name in _LISTS:
-            value: Value | None = _count(reader, f"/repos/{now}/{name}")
+            value, doubts = _count(reader, f"/repos/{now}/{name}")
             command = f"gh api --paginate repos/{now}/{name} --jq '.[].name' | wc -l"
         else:
             value = _pick(facts, name)
@@ -69,6 +71,7 @@ class RepoClaim(Probe):
             value=value,
             hits=(Hit(path=now, line=None, url=facts.get("html_url")),),
             notes=(f"{reader.repo} has been renamed to {now}.",) if is_renamed else (),
+            doubts=doubts,
             command=command,
         )
 
@@ -80,13 +83,20 @@ def _pick(facts: object, name: str) -> Any:
     return facts[name]
 
 
-def _count(reader: GithubReader, path: str) -> int:
+def _count(reader: GithubReader, path: str) -> tuple[int, tuple[Doubt, ...]]:
+    """With a doubt, it is a lower bound."""
     count = 0
     for page in range(1, _MOST_PAGES + 1):
-        items, reply = reader.get(f"{path}?per_page=100&page={page}")
+        try:
+            items, reply = reader.get(f"{path}?per_page=100&page={page}")
+        except Unavailable as error:
+            if error.reason != "too-large" or not count:
+                raise
+            advice = f"GitHub lists only the first {count:,} results. Expect at least a number up to that cap."
+            return count, (Doubt("too-large", advice),)
         if not isinstance(items, list):
             raise malformed()
         count += len(items)
         if 'rel="next"' not in reply.headers.get("link", ""):
-            return count
+            return count, ()
     raise Unavailable("too-large", f"The list has more than {_MOST_PAGES} pages. Count it with `gh api`.")

@@ -20,6 +20,11 @@ from vendorprobe.probes.interface import Probe, Steps
 from vendorprobe.probes.measurement import Finding, Measurement
 
 _PARTIAL = Doubt("incomplete", "GitHub's search timed out and gave partial results. Run again later.")
+_PRIVATE = Doubt(
+    "incomplete",
+    "GitHub's total may include private files, so only the public ones that it listed are counted. "
+    "Use a token that can read no private repository.",
+)
 _IGNORED = re.compile(r"[.,:;/`'=*!?#$&+^|~<>(){}\[\]@]")
 _QUERY_CHARACTERS = 250
 
@@ -38,6 +43,7 @@ class _Found(BaseModel):
     total_count: Count
     incomplete_results: StrictBool
     items: list[_Item] = []
+    private_withheld: bool = False
 
 
 def _unsearchable(term: str) -> str | None:
@@ -64,6 +70,13 @@ class _IndexSearch(Inquiry):
         except (Unavailable, ValidationError) as error:
             self._doubts.append(Doubt.of(error if isinstance(error, Unavailable) else malformed()))
             return None
+        # Files past the first page may be private. That matters only if those listed are not enough.
+        is_open = len(found.items) < min(found.total_count, enough)
+        if is_open and (found.private_withheld or self.reader.may_see_private()):
+            found = found.model_copy(update={"total_count": len(found.items)})
+            self._doubts.append(_PRIVATE)
+        elif found.private_withheld:
+            found = found.model_copy(update={"total_count": len(found.items)})
         if found.incomplete_results and found.total_count < enough:
             self._doubts.append(_PARTIAL)
         return found

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from vendorprobe.corpora.github.api import token
+from vendorprobe.corpora.github.token import token
 from vendorprobe.corpora.github.tracker import Issue, Tracker, open_tracker
 from vendorprobe.errors import Unavailable, VendorprobeError
 from vendorprobe.reports import changes

@@ -1,0 +1,56 @@
+"""Finds the tabs and collapsed sections whose content a page has not put into its HTML."""
+
+from typing import Any, NamedTuple
+
+from lxml import etree
+
+from vendorprobe.corpora.web.content import Content, is_empty, text_in
+
+_CONTROLS = etree.XPath("//*[@role='tab' or @role='tabpanel' or @aria-expanded='false']")
+
+
+class Folded(NamedTuple):
+    """`labels` are of those that are known to be empty. With `may_be_more`, the markup does not show it."""
+
+    labels: tuple[str, ...] = ()
+    may_be_more: bool = False
+
+
+def folded(content: Content) -> Folded:
+    if not content.has_scripts:
+        return Folded()
+    labels = [text_in(each) for each in content.root.iter("details") if _holds_only_its_summary(each)]
+    marked: Any = _CONTROLS(content.root)
+    if not marked:
+        return Folded(tuple(filter(None, labels)))
+    by_id = {element.get("id"): element for element in content.root.iter() if element.get("id")}
+    tabs = [each for each in marked if each.get("role") == "tab" and not _is_link(each)]
+    panels = [each for each in marked if each.get("role") == "tabpanel"]
+    filled = sum(not is_empty(each) for each in (*panels, *content.root.iter("template")))
+    if filled < len(tabs):
+        labels += [text_in(tab) or "tab" for tab in tabs if _lacks_panel(tab, by_id, by_default=bool(panels))]
+    toggles = [each for each in marked if each.get("role") in (None, "button") and _opens_a_section(each, content)]
+    labels += [text_in(toggle) for toggle in toggles if _lacks_panel(toggle, by_id, by_default=False)]
+    return Folded(tuple(filter(None, labels)), may_be_more=filled < len(tabs) or bool(toggles))
+
+
+def _holds_only_its_summary(details: Any) -> bool:
+    summary = details.find("summary")
+    is_bare = summary is not None and text_in(summary) == text_in(details)
+    return is_bare and all(is_empty(child) for child in details if child is not summary)
+
+
+def _is_link(tab: Any) -> bool:
+    """A tab that leads to another page is a menu."""
+    return any(not link.get("href", "#").startswith(("#", "javascript:")) for link in tab.iter("a"))
+
+
+def _opens_a_section(toggle: Any, content: Content) -> bool:
+    is_central = content.is_in_main(toggle) or not content.mains
+    return is_central and toggle.get("aria-haspopup", "false") == "false" and not _is_link(toggle)
+
+
+def _lacks_panel(control: Any, by_id: dict[str, Any], *, by_default: bool) -> bool:
+    if not (names := control.get("aria-controls", "").split()):
+        return by_default
+    return all(name not in by_id or is_empty(by_id[name]) for name in names)
