@@ -23,6 +23,9 @@ inputs:
   experiments:
     description: Install and run the vendors' engines. Give such a job no permission to write.
     default: "false"
+  render:
+    description: Install Playwright, for corpora with `render = true`. It drives the runner's own Chrome.
+    default: "false"
   site:
     description: Build the comparison pages into this folder.
     default: ""
@@ -48,6 +51,7 @@ outputs:
     value: ${{ steps.run.outputs.folder }}
 
 # Inputs reach the shell through `env` alone, so that none is read as a command.
+# setup-python leaves the job's environment alone, so each step says where that Python's library is.
 runs:
   using: composite
   steps:
@@ -61,9 +65,13 @@ runs:
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
+        RENDER: ${{ inputs.render }}
       run: |
+        export LD_LIBRARY_PATH=${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+        EXTRA=
+        [[ $RENDER != true ]] || EXTRA='[render]'
         "$PYTHON" -m venv "$RUNNER_TEMP/vendorprobe"
-        "$RUNNER_TEMP/vendorprobe/bin/pip" install -q -r "$GITHUB_ACTION_PATH/requirements.txt" "$GITHUB_ACTION_PATH"
+        "$RUNNER_TEMP/vendorprobe/bin/pip" install -q -r "$GITHUB_ACTION_PATH/requirements.txt" "$GITHUB_ACTION_PATH$EXTRA"
 
     - if: inputs.merge == 'true'
       uses: actions/download-artifact@v7
@@ -74,6 +82,7 @@ runs:
     - id: run
       shell: bash
       env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
         AUDIT: ${{ inputs.audit }}
         REPORTS: ${{ inputs.reports }}
         EXCERPTS: ${{ inputs.excerpts }}
@@ -83,6 +92,7 @@ runs:
         GITHUB_TOKEN: ${{ inputs.search-token || inputs.token }}
         HEAD_REPOSITORY: ${{ github.event.pull_request.head.repo.full_name }}
       run: |
+        export LD_LIBRARY_PATH=${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
         bin=$RUNNER_TEMP/vendorprobe/bin
         trusted=true
         if [[ $GITHUB_EVENT_NAME == pull_request* && $HEAD_REPOSITORY != "$GITHUB_REPOSITORY" ]]; then
@@ -98,7 +108,17 @@ runs:
           call=(run)
           [[ -z $SHARD ]] || call+=("--shard=$SHARD")
           [[ $EXCERPTS == true ]] || call+=(--no-excerpts)
-          [[ $EXPERIMENTS != true || $trusted != true ]] || call+=(--experiments)
+          if [[ $EXPERIMENTS == true && $trusted == true ]]; then
+            call+=(--experiments)
+            # Ubuntu restricts the user namespace that cuts an engine off from the network.
+            setting=kernel.apparmor_restrict_unprivileged_userns=0
+            isolates() { unshare --user --map-root-user --net true 2>/dev/null; }
+            isolates || [[ $RUNNER_ENVIRONMENT != github-hosted ]] || sudo -n sysctl -qw "$setting" || true
+            if ! isolates; then
+              echo "::error::Experiments need Linux user namespaces. On Ubuntu, run: sudo sysctl -w $setting"
+              exit 1
+            fi
+          fi
           call+=(-- "$AUDIT")
         fi
         # 3 is a run in which nothing could be checked. It is recorded, and `check` judges it.
@@ -125,22 +145,30 @@ runs:
         export GIT_COMMITTER_NAME=$GIT_AUTHOR_NAME GIT_COMMITTER_EMAIL=$GIT_AUTHOR_EMAIL
         git add -- "$RUN/run.json" "$RUN/report.md"
         git commit -q -m "Record the run of ${RUN##*/}" -- "$RUN/run.json" "$RUN/report.md"
-        git push -q || { git pull -q --rebase --autostash && git push -q; }
+        if ! git push -q && ! { git pull -q --rebase --autostash && git push -q; }; then
+          git rebase --abort 2>/dev/null || true
+          echo "::error::The run's record could not be pushed. Is the branch protected, or \`contents: write\` missing?"
+          exit 1
+        fi
 
+    # A recorded run is published and checked even if it could not be pushed.
     - id: site
-      if: inputs.site != '' && inputs.shard == ''
+      if: ${{ !cancelled() && steps.run.outputs.folder != '' && inputs.site != '' && inputs.shard == '' }}
       shell: bash
       env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
         REPORTS: ${{ inputs.reports }}
         SITE: ${{ inputs.site }}
         SITE_URL: ${{ inputs.site-url }}
       run: |
+        export LD_LIBRARY_PATH=${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
         "$RUNNER_TEMP/vendorprobe/bin/vendorprobe" site "--out=$SITE" "--url=$SITE_URL" -- "$REPORTS"
 
     - id: check
-      if: inputs.shard == ''
+      if: ${{ !cancelled() && steps.run.outputs.folder != '' && inputs.shard == '' }}
       shell: bash
       env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
         AUDIT: ${{ inputs.audit }}
         REPORTS: ${{ inputs.reports }}
         ALLOW_INCONCLUSIVE: ${{ inputs.allow-inconclusive }}
@@ -148,6 +176,7 @@ runs:
         TRUSTED: ${{ steps.run.outputs.trusted }}
         GITHUB_TOKEN: ${{ inputs.token }}
       run: |
+        export LD_LIBRARY_PATH=${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
         call=(check "--audit=$AUDIT")
         [[ $ALLOW_INCONCLUSIVE != true ]] || call+=(--allow-inconclusive)
         [[ $ISSUES != true || $TRUSTED != true ]] || call+=("--issues=$GITHUB_REPOSITORY")

@@ -16,8 +16,6 @@ jobs:
     steps:
       - uses: actions/checkout@v6
         with: { persist-credentials: false }
-      - name: Allow the user namespace that cuts the engines off from the network
-        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - uses: ./
         with:
           shard: ${{ matrix.shard }}/3
@@ -29,13 +27,15 @@ jobs:
     needs: run
     runs-on: ubuntu-latest
     permissions: { contents: write, issues: write }
+    # An artifact outlives its attempt, so each attempt names its own.
+    outputs: { pages: "pages-${{ github.run_attempt }}" }
     steps:
       - uses: actions/checkout@v6
       - uses: ./
         with: { merge: true, commit: true, issues: true, site: site }
       - if: ${{ !cancelled() }}
-        uses: actions/upload-pages-artifact@v4
-        with: { path: site }
+        uses: actions/upload-pages-artifact@v5
+        with: { path: site, name: "pages-${{ github.run_attempt }}" }
 
   # A claim that broke fails `check`, and the pages should show it.
   publish:
@@ -45,4 +45,5 @@ jobs:
     permissions: { pages: write, id-token: write }
     environment: github-pages
     steps:
-      - uses: actions/deploy-pages@v4
+      - uses: actions/deploy-pages@v5
+        with: { artifact_name: "${{ needs.check.outputs.pages }}" }

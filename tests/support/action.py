@@ -43,16 +43,17 @@ class Runner:
             "GITHUB_STEP_SUMMARY": str(self.summary),
             "GITHUB_WORKSPACE": str(self.workspace),
         }
+        failure = 0
         for step in ACTION["runs"]["steps"]:
-            if not self._is_due(step):
+            if not self._is_due(step, failure):
                 continue
             if step.get("id") == "install" and not installs:
                 (temp / "vendorprobe").symlink_to(sys.prefix)
             elif "uses" in step:
                 self._move_artifacts(step["uses"], {key: self._expand(str(v)) for key, v in step["with"].items()})
             elif code := self._shell(step, variables, temp / f"{step['id']}.output"):
-                return code
-        return 0
+                failure = failure or code
+        return failure
 
     def _expand(self, text):
         def value(found):
@@ -60,9 +61,13 @@ class Runner:
 
         return re.sub(r"\$\{\{ (.*?) \}\}", value, text)
 
-    def _is_due(self, step):
-        tests = [re.fullmatch(r"(\S+) ([!=])= '(.*)'", test) for test in step.get("if", "").split(" && ") if test]
-        return all((self.context[test[1]] == test[3]) == (test[2] == "=") for test in tests)
+    def _is_due(self, step, failure):
+        """After a failure, only a step with a status condition runs."""
+        conditions = step.get("if", "").removeprefix("${{ ").removesuffix(" }}").split(" && ")
+        if failure and "!cancelled()" not in conditions:
+            return False
+        tests = [re.fullmatch(r"(\S+) ([!=])= '(.*)'", each) for each in conditions if each not in ("", "!cancelled()")]
+        return all((self.context.get(test[1], "") == test[3]) == (test[2] == "=") for test in tests)
 
     def _move_artifacts(self, action, given):
         if action.startswith("actions/upload-artifact"):

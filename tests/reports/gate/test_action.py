@@ -1,5 +1,7 @@
+import os
 import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -65,6 +67,31 @@ def test_it_records_commits_publishes_and_opens_an_issue_when_a_claim_breaks(run
     assert not list(tmp_path.rglob("ran"))
 
 
+def test_a_rejected_push_fails_the_job_only_after_the_site_and_the_check(runner, repository, tmp_path):
+    hook = tmp_path / "origin/hooks/pre-receive"
+    hook.parent.mkdir(exist_ok=True)
+    hook.write_text("#!/bin/sh\nexit 1\n")
+    hook.chmod(0o755)
+    assert runner.job(audit=FOLDER, commit="true", site="site") == 1
+    assert "::error::The run's record could not be pushed" in runner.log
+    assert (repository.path / "site/index.html").exists() and runner.summary.read_text()
+
+
+@pytest.mark.parametrize("environment", ["github-hosted", "self-hosted"])
+def test_experiments_lift_the_restriction_on_a_hosted_runner_and_else_name_it(
+    runner, tmp_path, monkeypatch, environment
+):
+    (programs := tmp_path / "programs").mkdir()
+    for name, script in {"unshare": "exit 1", "sudo": 'echo "sudo $* with $LD_LIBRARY_PATH"'}.items():
+        (programs / name).write_text(f"#!/bin/sh\n{script}\n")
+        (programs / name).chmod(0o755)
+    monkeypatch.setenv("PATH", f"{programs}:{os.environ['PATH']}")
+    monkeypatch.setenv("RUNNER_ENVIRONMENT", environment)
+    assert runner.job(audit=FOLDER, experiments="true") == 1
+    assert "::error::Experiments need" in runner.log
+    assert (f"_userns=0 with {sys.prefix}/lib" in runner.log) == (environment == "github-hosted")
+
+
 def test_shards_are_merged_and_only_the_whole_is_committed(runner, repository):
     for shard in ("1/2", "2/2"):
         assert runner.job(audit=FOLDER, shard=shard, commit="true") == 0, runner.log
@@ -113,7 +140,7 @@ def test_actionlint_passes_on_every_workflow(tmp_path):
             files.append(tmp_path / f"{index}.yml")
             files[-1].write_text(block.partition("```")[0])
     done = subprocess.run(["actionlint", *files], cwd=shipped.ROOT, capture_output=True, text=True)
-    assert (done.returncode, done.stdout, len(files)) == (0, "", 5)
+    assert (done.returncode, done.stdout, len(files)) == (0, "", 6)
 
 
 def test_the_docs_show_the_workflow_that_init_writes():
