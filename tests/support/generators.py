@@ -66,7 +66,8 @@ def sphinx(tools, folder, url):
     settings = (
         f"extensions = ['sphinx_design', 'sphinx_sitemap']\nhtml_baseurl = '{url}/'\nsitemap_url_scheme = '{{link}}'"
     )
-    index = "The memory\n==========\n\n`Old </v1/>`_\n\n.. toctree::\n\n   extra\n\n.. dropdown:: More\n\n   An axolotl.\n\n"
+    index = "The memory\n==========\n\n`Old </v1/>`_\n\n.. toctree::\n\n   extra\n\n"
+    index += ".. dropdown:: More\n\n   An axolotl.\n\n"
     index += ".. tab-set::\n\n   .. tab-item:: One\n\n      Plain.\n\n   .. tab-item:: Two\n\n      A quokka.\n"
     write_files(
         folder, {"new/conf.py": settings, "new/index.rst": index, "new/extra.rst": "Extra\n=====\n\nA narwhal."}
@@ -110,7 +111,8 @@ def vitepress(tools, folder, url):
 def docsify(tools, folder, url):
     shell = "<!doctype html><meta charset=utf-8><div id=app></div><script>$docsify = {loadSidebar: true}</script>"
     shell += "<script src=docsify.min.js></script><script src=docsify-tabs.min.js></script>"
-    index = "# The memory\n\n<!-- tabs:start -->\n\n#### **One**\n\nPlain.\n\n#### **Two**\n\nA quokka.\n\n<!-- tabs:end -->\n\n"
+    index = "# The memory\n\n<!-- tabs:start -->\n\n#### **One**\n\nPlain.\n\n"
+    index += "#### **Two**\n\nA quokka.\n\n<!-- tabs:end -->\n\n"
     files = {"index.html": shell, "README.md": index + DETAILS, "extra.md": EXTRA, "v1/README.md": OLD}
     write_files(folder / "out", {**files, "_sidebar.md": "- [Extra](/extra.md)\n- [Old](/v1/)\n"})
     for script in ("docsify/lib/docsify.min.js", "docsify-tabs/dist/docsify-tabs.min.js"):
