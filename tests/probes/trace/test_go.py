@@ -107,6 +107,11 @@ def test_reads_and_namesakes_are_no_writes(body):
     assert reached(program(body), "Search", CONTROL) == []
 
 
+def test_options_that_only_a_caller_outside_can_pass_are_no_blind_spot():
+    body = "type Option func()\nfunc Search(options ...Option) { for _, apply := range options { apply() } }"
+    assert reached(program(body), "Search", CONTROL) == []
+
+
 def test_a_call_through_an_interface_is_a_dispatch():
     assert links(program(REACHING["interface"]), "Search") == ["dispatch"]
 

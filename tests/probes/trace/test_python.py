@@ -157,6 +157,7 @@ def search(): buffer.note(1)""",
 CLEAN = {
     "a select": "def search(store: Store): return store.find('x')",
     "a namesake": "def search(p: Preview): p.touch(1)",
+    "an empty namesake": "class A:\n def touch(s, id): pass\ndef search(a: A): a.touch(1)",
     "a docstring": 'def search(store: Store):\n """store.touch(1)\n UPDATE notes SET a = 1"""\n # store.touch(1)',
     "dead code": "def search(store: Store):\n if False: store.touch(1)\n return 1\n store.touch(1)",
     "a closure that is not called": "def search(store: Store):\n def unused(): store.touch(1)",
@@ -183,6 +184,7 @@ BOUNDS = {
         "def search(base, id): httpx.post(f'{base}/v1/notes/{id}/find')"
     ),
     "a list that is walked": "B = []\ndef search(): B.append(1)\ndef tick():\n for id in B: Store().touch(id)",
+    "a value that is not what it seemed": "def search(a, b): (a * b).touch(1)",
     "eval": "def search(code): eval(code)",
     "a module that is not there": "from .gone import f\ndef search(): f()",
     "a module that does not parse": "from .bad import f\ndef search(): f()\n--- shelf/bad.py\ndef f(:\n  x = = 1",

@@ -66,7 +66,7 @@ class Tracer:
         if gone := tuple(each for entry in question.entries if (each := self._gone(entry))):
             lost = [Control(entry, gone=each) for entry in question.controls if (each := self._gone(entry))]
             return Answer(controls=tuple(lost), gone=gone)
-        controls, stores = [], Stores(set(), {}, set())
+        controls, stores = [], Stores(set(), {}, set(), set())
         for entry in question.controls:
             if missing := self._gone(entry):
                 controls.append(Control(entry, gone=missing))
@@ -76,6 +76,7 @@ class Tracer:
             stores.lasting.update(written.lasting)
             stores.places.update(written.places)
             stores.changes.update(written.changes)
+            stores.files.update(written.files)
             controls.append(Control(entry, next(iter(trace.leads), None), len(trace.sinks)))
         by_language: dict[str, list[str]] = {}
         for entry in question.entries:

@@ -9,6 +9,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
+from vendorprobe.probes.trace.effects import naming
 from vendorprobe.probes.trace.resolve.values import Outside
 
 WRITES = "writes"
@@ -117,6 +118,8 @@ class Effects:
 
     def holds_rows(self, value: Outside) -> bool:
         rules = [rule for rule in self.stores(value.library) if not rule.maps_objects]
+        if rules and naming.suggests(naming.QUERIES, *value.names):
+            return True
         return any(name in rule.data or name in rule.runs for rule in rules for name in value.names)
 
     def requests(self, call: Outside) -> bool:

@@ -26,6 +26,12 @@ LOGGERS = words("log logger logging")
 REGISTRIES = words(
     "handlers hooks callbacks listeners subscribers observers registry routes tools providers backends stores clients"
 )
+QUERIES = words("search query fetch scroll retrieve aggregate")
+# What `ensure_...` may be followed by, and still be about setting up.
+FIXTURES = words(
+    """table tables schema index indexes indices collection collections dir directory folder file db database client
+    connection connected init initialized initialised ready loaded exists setup started running"""
+)
 VERBS = words(
     """insert upsert update delete del remove save put set add create write store persist incr increment append merge
     touch patch aput aadd aupdate adelete asave aset"""
@@ -38,7 +44,7 @@ ALWAYS_SETUP = re.compile(
 MAYBE_SETUP = re.compile(
     r"^(do |lazy |maybe |auto |try |async |a)?(ensure|init|initiali[sz]e|setup|set up|bootstrap|provision)\b"
     r"|^(re|a)?(connect|open)( (db|database|store|connection))?$|\b(schema|init|initiali[sz]ed?)$"
-    r"|^create (\w+ )?(collection|col|index|indexes|indices|database)\b"
+    r"|migrat|^create (\w+ )?(collection|col|index|indexes|indices|database)\b"
 )
 
 
@@ -68,3 +74,13 @@ def is_log_level(function: str, path: str) -> bool:
     """`Logger.warn` reports on the program. `Log.append` may be a record of who read what, and counts."""
     owner, _, name = function.rpartition(".")
     return name.lower().removesuffix("f") in LEVELS and suggests(LOGGERS, owner, path.rpartition("/")[2])
+
+
+def constructs(function: str) -> bool:
+    """By the custom of Go and Rust, which have no constructors of their own."""
+    return re.fullmatch(r"New([A-Z]\w*)?|\w+\.(new|new_\w+|default|from_config)", function) is not None
+
+
+def may_ensure_anything(function: str) -> bool:
+    name = function.rpartition(".")[2]
+    return "ensure" in parts(name) and not suggests(FIXTURES, name)

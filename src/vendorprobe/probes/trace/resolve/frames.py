@@ -12,6 +12,7 @@ from vendorprobe.probes.trace.resolve.unit import Unit
 from vendorprobe.probes.trace.resolve.values import (
     LASTING,
     PLAIN,
+    SUPPLIED,
     UNKNOWN,
     Bag,
     Callee,
@@ -117,7 +118,7 @@ class Frames:
             if parameter.rest:
                 others = [values for key, values in keyed.items() if all(key != each.name for each in parameters)]
                 spread = self._resolver.containers.elements(keyed[SPREAD]) if SPREAD in keyed else ()
-                arguments.append((Bag(union([*positional[position:], *others, spread])),))
+                arguments.append((Bag(union([*positional[position:], *others, spread]) or SUPPLIED),))
                 positional = positional[:position]
             elif position < len(positional):
                 arguments.append(positional[position])

@@ -112,6 +112,8 @@ class Library:
             return containers.elements(self._resolver.value(call.arguments[0]))
         if name in ("copy", "deepcopy", "structuredClone", "replace") and "()" not in callee.path and owner != "mem":
             return unmarked(self._arguments(call))
+        if name in ("str", "String", "string") and "()" not in callee.path:
+            return tuple(only(Text, self._arguments(call))) or PLAIN
         if name in idioms.passing and "()" not in callee.path and callee.library != "subprocess":
             return self._arguments(call, 2 if name == "timeout" else 1) or PLAIN
         if name in ("import_module", "__import__", "loads", "load", "parse") and "()" not in callee.path:

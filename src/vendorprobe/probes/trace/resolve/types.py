@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 from vendorprobe.probes.trace.resolve.values import (
     PLAIN,
+    SUPPLIED,
     UNKNOWN,
     Alias,
     Bag,
     Callee,
     Channel,
     Class,
-    Held,
     Instance,
     Outside,
     Plain,
@@ -25,6 +25,7 @@ from vendorprobe.probes.trace.resolve.values import (
     has,
     only,
     union,
+    unmarked,
 )
 
 if TYPE_CHECKING:
@@ -124,18 +125,27 @@ class Types:
         declared = self.declared(annotation)
         if all(isinstance(value, Unknown) for value in declared):
             return values
+        if self._is_supplied(values):
+            declared = _supplied(declared)
         classes = [instance.of for instance in only(Instance, declared)]
-        seen = [self._seen_as(value, classes) for value in values if not isinstance(value, Unknown)]
+        seen = tuple(self._seen_as(value, classes) for value in values if not isinstance(value, Unknown))
         if classes:
-            seen = [value for value in seen if self._fits(value, classes, declared)]
-            if not has(Unknown, values) and any(isinstance(value, Instance | Written | Callee) for value in seen):
-                return tuple(seen)
-        elif any(not isinstance(value, Held) for value in seen) and not has(Unknown, values):
-            if has(Plain, declared) or has(Channel, seen_values := tuple(seen)):
-                return tuple(seen)
-            if has(Bag, declared) and self._resolver.containers.known_elements(seen_values):
-                return union([seen, declared]) if self.says_enough(declared) else seen_values
+            seen = tuple(value for value in seen if self._fits(value, classes, declared))
+        if not has(Unknown, values) and self._is_whole(seen, declared):
+            return seen
         return union([seen, declared])
+
+    def _is_whole(self, seen: Values, declared: Values) -> bool:
+        if has(Instance, declared):
+            return any(isinstance(value, Instance | Written | Callee) for value in seen)
+        if has(Channel, seen) or (has(Plain, declared) and unmarked(seen)):
+            return True
+        return has(Bag, declared) and not self.says_enough(declared) and self._resolver.containers.known_elements(seen)
+
+    def _is_supplied(self, values: Values) -> bool:
+        """Whether all that is not known of them comes from outside the corpus."""
+        inside = [element for bag in only(Bag, values) for element in bag.elements]
+        return set(only(Unknown, (*values, *inside))) == set(SUPPLIED)
 
     def _fits(self, value: Value, classes: list[Class], declared: Values) -> bool:
         if isinstance(value, Instance):
@@ -149,3 +159,10 @@ class Types:
         if isinstance(value, Instance) and classes and value.of not in classes:
             return replace(value, disguised=True)
         return value
+
+
+def _supplied(declared: Values) -> Values:
+    bags = [
+        Bag(_supplied(each.elements)) if isinstance(each, Bag) and not each.positions else each for each in declared
+    ]
+    return union([SUPPLIED if isinstance(each, Unknown) else (each,) for each in bags])

@@ -103,7 +103,7 @@ class Explorer:
         later.extend(self._messages.at(call, found))
         self._follow(later)
         if not later and any(map(self._effects.enqueues, found.outside)):
-            self.graph.blind[call] = f"gives a job to a broker with `{found.name}`, and its worker was not found"
+            self.graph.blind[call] = "gives a job to a broker, and its worker was not found"
         for change in self._changes.called(call, found):
             self._changed(change)
         if found.name in resolver.idioms.adds and found.receiver:

@@ -23,7 +23,9 @@ class Guesses:
     def at(self, call: Site, found: Resolution) -> list[Callee]:
         callee = call.part(0)
         if callee.node.op == "attr" and found.name:
-            if found.unknown or any(map(self._may_be_ours, found.outside)):
+            # No string or list has this method, so the value was not what it seemed.
+            mistaken = found.ordinary and not found.entered and not self._is_everyday(found.name)
+            if found.unknown or mistaken or any(map(self._may_be_ours, found.outside)):
                 return self._methods(call, found)
             return self._extensions(found) if found.outside else []
         if not found.unknown:
@@ -35,6 +37,11 @@ class Guesses:
                 if each.function.outer == MODULE and each.function.shape == ABSENT
             ]
         return self._reflected(callee)
+
+    def _is_everyday(self, name: str) -> bool:
+        idioms = self._resolver.idioms
+        kinds = (idioms.everyday, idioms.same, idioms.element, idioms.elements, idioms.adds, idioms.removes)
+        return any(name in kind for kind in (*kinds, idioms.copies, idioms.mapping, idioms.sends, idioms.receives))
 
     def _may_be_ours(self, outside: Outside) -> bool:
         """A library can give back an object of the corpus's: from a container, or from a request's state."""
@@ -61,7 +68,7 @@ class Guesses:
         if everyday:
             is_store = naming.suggests(naming.STORES, receiver)
             methods = [each for each in methods if self._resembles(receiver, each, is_store)]
-        elif not methods and not found.outside:
+        elif not methods and found.unknown:
             # The receiver may be a module.
             return [each for each in named if each.function.outer == MODULE]
         return [self._on_any(each) for each in methods]
@@ -119,30 +126,26 @@ class Guesses:
         ]
 
     def _reflected(self, callee: Site) -> list[Callee]:
-        """`getattr(self, "on_" + kind)` and `this[name]` may be any method that fits."""
-        resolver, unit = self._resolver, callee.frame.unit
-        pending, found = [callee.at], []
+        """`getattr(self, "on_" + kind)` and `this[name]`, called at once or through a variable."""
+        unit, found = callee.frame.unit, []
+        pending = [callee.at]
         for index in pending:
             node = unit.nodes[index]
             if node.op == "either":
                 pending.extend(node.parts)
-            elif node.op == "name" and node.ref != ABSENT and len(pending) < 20:
-                pending.extend(unit.facts.variables[node.ref].values)
+            elif node.op == "name" and node.ref != ABSENT:
+                pending.extend(each for each in unit.facts.variables[node.ref].values if each not in pending)
             elif node.op in ("attr", "item") and len(node.parts) == 2:
-                site = resolver.frames.site(unit, index, callee.frame)
-                patterns = [
-                    re.escape(each.text).replace(re.escape(HOLE), ".*")
-                    for each in only(Text, resolver.value(site.part(1)))
-                ]
-                owners = resolver.value(site.part(0))
-                names = [name for each in only(Instance, owners) for name in resolver.classes.method_names(each.of)]
-                for module in only(Module, owners):
-                    names.extend(
-                        name
-                        for path in resolver.program.modules.files(module.name)
-                        for name in resolver.program.unit(path).exported
-                    )
-                for name in names:
-                    if not name.startswith("__") and re.fullmatch("|".join(patterns) or ".*", name):
-                        found.extend(only(Callee, resolver.members.attribute(owners, name)))
+                found.extend(self._fitting(self._resolver.frames.site(unit, index, callee.frame)))
         return found
+
+    def _fitting(self, lookup: Site) -> list[Callee]:
+        """The owner's functions whose names fit what is known of the computed one."""
+        resolver, program = self._resolver, self._resolver.program
+        owners, texts = resolver.value(lookup.part(0)), only(Text, resolver.value(lookup.part(1)))
+        pattern = "|".join(re.escape(each.text).replace(re.escape(HOLE), ".*") for each in texts) or ".*"
+        names = [name for each in only(Instance, owners) for name in resolver.classes.method_names(each.of)]
+        for module in only(Module, owners):
+            names.extend(name for path in program.modules.files(module.name) for name in program.unit(path).exported)
+        fitting = [name for name in names if not name.startswith("__") and re.fullmatch(pattern, name)]
+        return [callee for name in fitting for callee in only(Callee, resolver.members.attribute(owners, name))]

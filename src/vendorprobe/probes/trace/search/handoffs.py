@@ -66,6 +66,9 @@ class Handoffs:
                 if node.function == MODULE or not (use := self._use(unit, mention, bool(change.channels))):
                     continue
                 own = node.op == "attr" and unit.is_self(node.parts[0])
+                if change.touch == "set" and not own and node.op == "attr":
+                    # Any record's field is set, and read by someone. Only an object's own worker waits for it.
+                    continue
                 if self._is_place(unit, mention, place):
                     frame = resolver.frames.apart(unit, node.function, change.site.frame.outer, receiver if own else ())
                     uses.setdefault(frame, set()).add(use)

@@ -66,7 +66,10 @@ class Leads:
     def _may_set_up(self, edge: Edge) -> bool:
         function = edge.to.function
         return self._writes and (
-            function.role == "constructor" or naming.may_set_up(function.name) or runs_once(edge.site)
+            function.role == "constructor"
+            or naming.constructs(function.name)
+            or naming.may_set_up(function.name)
+            or runs_once(edge.site)
         )
 
     def _written(self, finding: Finding) -> Iterator[Finding]:
@@ -112,7 +115,9 @@ class Leads:
             if finding.place is not None and finding.action == "add":
                 places[finding.place].add((finding.site.frame.unit.path, finding.site.frame.index))
         changes = {(each.finding.site.frame.unit.path, each.finding.site.at) for each in self.reached}
-        return Stores({(each.store, each.target) for each in sure if each.place is None}, dict(places), changes)
+        lasting = [each for each in sure if each.place is None]
+        files = {(each.store, each.site.frame.unit.path) for each in lasting}
+        return Stores({(each.store, each.target) for each in lasting}, dict(places), changes, files)
 
     def trace(self) -> Trace:
         best: dict[tuple[str, ...], Lead] = {}
@@ -130,7 +135,7 @@ class Leads:
             for library, name in self._graph.leaving.get(frame, ()):
                 libraries[library].add(name)
         return Trace(
-            leads=tuple(lead for lead in best.values() if not lead.apart),
+            leads=_varied([lead for lead in best.values() if not lead.apart]),
             apart=tuple(lead for lead in best.values() if lead.apart),
             blind=self._blind(),
             libraries=tuple((library, tuple(sorted(names))) for library, names in sorted(libraries.items())),
@@ -154,6 +159,12 @@ class Leads:
         seen.sort(key=lambda each: self._plain.cost[each[0].frame])
         blind.extend(Blind(site.frame.unit.path, site.node.line or site.frame.function.line, why) for site, why in seen)
         return tuple(dict.fromkeys(blind))
+
+
+def _varied(leads: list[Lead]) -> tuple[Lead, ...]:
+    """A function's further statements come after every other function's first, so that one does not hide the rest."""
+    firsts = {lead.sink: lead for lead in reversed(leads)}
+    return tuple(sorted(leads, key=lambda lead: (not lead.sure, lead is not firsts[lead.sink])))
 
 
 def _holds(values: Values, text: Text) -> bool:

@@ -41,15 +41,16 @@ def registration(unit: Unit, call: int) -> Registration | None:
 def _label(unit: Unit, node: Node) -> str:
     if node.op == "text":
         return node.text
-    if (node.op == "concat" and len(node.parts) == 1) or (node.op == "keyed" and node.text in NAMING_KEYS):
+    if (node.op == "concat" and len(node.parts) == 1) or (node.op == "keyed" and node.text.lower() in NAMING_KEYS):
         return _label(unit, unit.nodes[node.parts[0]])
     if node.op == "name" and node.ref != ABSENT:
         values = [unit.nodes[each] for each in unit.facts.variables[node.ref].values]
         return values[0].text if len(values) == 1 and values[0].op == "text" else ""
-    # `{ name: "search", ... }` and `NewTool("search", ...)`
-    inner = node.parts[1:2] if node.op == "call" else node.parts if node.op in ("literal", "record") else ()
-    labels = (_label(unit, unit.nodes[part]) for part in inner if node.op == "call" or unit.nodes[part].op == "keyed")
-    return next(filter(None, labels), "")
+    if node.op == "call" and len(node.parts) > 1:
+        # `NewTool("search", ...)`
+        return _label(unit, unit.nodes[node.parts[1]])
+    entries = [unit.nodes[part] for part in node.parts] if node.op in ("literal", "record") else []
+    return next((label for entry in entries if entry.op == "keyed" and (label := _label(unit, entry))), "")
 
 
 def registrations(unit: Unit) -> Iterator[Registration]:

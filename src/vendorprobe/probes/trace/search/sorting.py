@@ -1,5 +1,6 @@
 """Tells a write that counts from setting up, a cache, and the process's own bookkeeping."""
 
+import posixpath
 import re
 from collections import defaultdict
 from dataclasses import replace
@@ -48,11 +49,17 @@ class Stores(NamedTuple):
     # The statements with which it changes an element of one.
     changes: set[tuple[str, int]]
 
+    # The store and the file of each of its writes.
+    files: set[tuple[str, str]]
+
     def distance(self, finding: Finding) -> int:
-        """0 for the very table or collection, 1 for the same store, 2 for another."""
+        """0 for the very table or collection; then the same store, written from ever further away; then another."""
         if finding.place in self.places or (finding.target and (finding.store, finding.target) in self.lasting):
             return 0
-        return 1 if any(store == finding.store for store, _ in self.lasting) else 2
+        path = finding.site.frame.unit.path
+        others = [other for store, other in self.files if store == finding.store]
+        nearness = (path in others, posixpath.dirname(path) in map(posixpath.dirname, others), bool(others), True)
+        return 1 + nearness.index(True)
 
 
 class Sorting:
@@ -141,7 +148,10 @@ class Sorting:
     def is_setup(self, finding: Finding, under: Frame) -> bool:
         """A function named like `ensure_fresh` may do anything, so what it changes in place still counts."""
         same_table = self._control is not None and self._control.distance(finding) == 0
-        if finding.action not in CHANGING and not same_table and not naming.suggests(naming.RECORDS, finding.target):
+        changes = finding.action in CHANGING
+        if naming.may_ensure_anything(under.function.name):
+            changes = finding.action not in CREATING
+        if not changes and not same_table and not naming.suggests(naming.RECORDS, finding.target):
             return True
         below = [under]
         for frame in below:

@@ -156,7 +156,7 @@ class Statements(Expressions):
             marks = [spelling(each).rpartition(".")[2] for each in written]
             if "overload" in marks:
                 return
-            index = self._function(definition, name, shape, self._role(name, shape, marks))
+            index = self._function(definition, name, shape, self._role(name, shape, marks), "abstractmethod" in marks)
             self.out.functions[index] = self.out.functions[index]._replace(decorators=tuple(decorators))
             value = self.out.add("function", ref=index)
         for decorator in decorators:
@@ -173,10 +173,12 @@ class Statements(Expressions):
             return "constructor"
         return next((ROLES[mark] for mark in marks if mark in ROLES), "method")
 
-    def _function(self, syntax: Syntax, name: str, shape: int, role: Role) -> int:
-        body = children(child(syntax, "body"))
-        stub = all(re.match(r"pass$|\.\.\.$|r?[\"']|raise NotImplemented", spelling(each)) for each in body[:3])
-        with self.out.defining(name, self.last_line(syntax), shape, role, stub and len(body) < 3) as index:
+    def _function(self, syntax: Syntax, name: str, shape: int, role: Role, abstract: bool) -> int:
+        body = [spelling(each) for each in children(child(syntax, "body"))[:3]]
+        refuses = len(body) < 3 and any(each.startswith("raise NotImplemented") for each in body)
+        declared = abstract or refuses or (shape != ABSENT and self.out.shapes[shape].structural)
+        empty = all(re.match(r"pass$|\.\.\.$|r?[\"']|raise NotImplemented", each) for each in body)
+        with self.out.defining(name, self.last_line(syntax), shape, role, declared and empty) as index:
             self._type_parameters(syntax)
             parameters = children(child(syntax, "parameters"))
             if role not in ("function", "static") and parameters and "splat" not in parameters[0].type:

@@ -72,7 +72,7 @@ class Expressions(Types):
     @reads("call_expression")
     def _call(self, syntax: Syntax) -> int:
         callee = self.field(syntax, "function")
-        if spelling(child(syntax, "function")).startswith("("):
+        if syntax.children[0].type == "parenthesized_expression":
             # `(self.hook)(x)` calls a field, where `self.hook(x)` would call a method.
             callee = self.out.add("either", callee)
         arguments = []
