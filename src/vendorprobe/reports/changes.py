@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from vendorprobe.corpora.evidence import Hit
+from vendorprobe.probes.registry import PROBES
 from vendorprobe.reports import wording
 from vendorprobe.reports.escaping import one_line
 from vendorprobe.runs.drift.changes import Kind, RowChange, word_difference
@@ -36,7 +37,7 @@ def state(seen: Observation) -> str:
     result = seen.result
     if result.outcome in ("inconclusive", "skipped"):
         return wording.with_aside(result.outcome, result.reason)
-    return f"{result.outcome}, {wording.today(result)}"
+    return f"{result.outcome}, {wording.found(result, quotes=PROBES.built_in(seen.claim.probe).quotes)}"
 
 
 def marked_difference(old: str, new: str) -> str:

@@ -23,6 +23,13 @@ GRADES: dict[Grade, str] = {
     "documented": "Stated in the published text.",
     "silent": "Searched for and not found, which is weaker than “no”.",
 }
+# The same, to end the sentence "It rests on …".
+BASES: dict[Grade, str] = {
+    "observed": "running the code",
+    "source": "reading the code",
+    "documented": "what the published text states",
+    "silent": "searches that found nothing",
+}
 # For a verdict that its question doesn't define.
 KINDS = {
     "nothing": "It was searched for and not found on the surfaces that were read.",

@@ -62,12 +62,14 @@ def _measured(result: Result) -> str:
 
 def found(result: Result, *, quotes: bool) -> str:
     """A quotation is there or it is not. Anything else is its value."""
+    if type(result.value) is int and not result.value and not result.exact:
+        return "none in what was read"
     if not quotes or not isinstance(result.value, int):
         return today(result)
     since = f", since {result.since}" if result.since else ""
     if result.value:
         return f"present, in {'' if result.exact else 'at least '}{plural(result.value, 'place')}{since}"
-    return f"not there{since}" if result.exact else "not in what was read"
+    return f"not there{since}"
 
 
 def span(releases: Span) -> str:

@@ -33,7 +33,8 @@ def test_the_front_page_answers_its_question_and_says_who_speaks_of_what(project
     record(project, audit=IN_PARTS)
     site = build(project)
     assert lead(site) == (
-        "For 1 of the 3 vendors, a memory fades unless it is used. That is the verdict “yes”, given to Alpha (Hosted). "
+        "For 1 of the 3 vendors, a memory fades unless it is used. That is the verdict “yes”, given to "
+        "Alpha (Hosted; opt-in). It rests on what the published text states. "
         "For the other 2 it is “none seen” (1) or “sealed” (1)."
     )
     opening = page(site, "index.html").find_class("opening")[0]
@@ -54,7 +55,7 @@ def test_the_front_page_answers_its_question_and_says_who_speaks_of_what(project
         (
             AUDIT,
             OFF,
-            "The answer is “no” for 1 of the 4 vendors: Alpha. "
+            "The answer is “no” for 1 of the 4 vendors: Alpha. It rests on what the published text states. "
             "For the other 3 it is “nothing found” (1), “closed” (1) or not checked (1).",
         ),
         (AUDIT, f"{ON} hebbian", "The answer is “nothing found” for 1 of the 4 vendors: Beta. It was searched for"),
@@ -102,7 +103,7 @@ def test_an_answer_names_its_vendor_and_every_surface_that_was_not_read(project)
     record(project, audit=IN_PARTS)
     site = build(project)
     assert answer(site, "beta").startswith("Beta Does it decay?")
-    assert "Not read, or not whole: folder missing (unreachable). Beta's closed cloud." in answer(site, "beta")
+    assert "Not read: folder missing (unreachable). Beta's closed cloud." in answer(site, "beta")
     claim = words(page(site, "vendors/beta.html").get_element_by_id("claim-silent"))
     assert claim.startswith("Beta Unsaid.") and "Not searched: folder missing (unreachable); Beta's closed" in claim
 

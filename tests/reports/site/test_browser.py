@@ -136,7 +136,7 @@ def test_a_link_never_leads_to_a_hidden_claim(visit, site):
     assert page.locator("#claim-off").is_visible()
 
 
-@pytest.mark.parametrize("width", [390, 1280])
+@pytest.mark.parametrize("width", [390, pytest.param(1280, marks=pytest.mark.slow)])
 def test_thirty_vendors_come_grouped_by_verdict_and_sort_by_any_column(visit, project, width):
     record(project, audit=many_vendors(30))
     page = visit(build(project) / "index.html", width)

@@ -53,7 +53,7 @@ def test_a_row_that_is_inconclusive_today_shows_its_last_conclusive_result(proje
         project.run()
     site = build(project)
     claim = page(site, "vendors/alpha.html").get_element_by_id("claim-off")
-    assert f"Last conclusive, {first.started.date()}fails, 0" in words(claim)
+    assert f"Last conclusive, {first.started.date()}fails, not there" in words(claim)
     assert claim.xpath(".//svg/path/@d") == ["M0 0h1", "M1 0h2"]
     assert words(page(site, "changes.html")).count("Could not be checked: 1") == 1
 

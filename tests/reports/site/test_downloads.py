@@ -37,6 +37,7 @@ def as_libreoffice_opens(file, folder):
     return [{name: cell for (_, name, _), cell in zip(heading, line, strict=True)} for line in lines]
 
 
+@pytest.mark.slow
 def test_a_spreadsheet_gets_text_as_text_numbers_as_numbers_and_no_formula(project, tmp_path):
     project.write({"docs/a.md": "memory " * 3150})
     keys = 'probe = "count"\ncorpus = "docs"\nterms = ["memory"]\nexpect = 3150\npublished = -4\n'
@@ -66,13 +67,15 @@ def test_a_download_has_what_the_site_shows_and_in_its_order(project):
     ):
         assert [f"{row['claim']} on {row['corpus']}" for row in claims] == shown
         assert [row["page"] for row in answers] == matrix
-        assert (claims[1]["known"], claims[2]["last_conclusive"]) == ("Moved.", "fails, 0")
+        assert (claims[1]["known"], claims[2]["last_conclusive"]) == ("Moved.", "fails, not there")
     assert {row["disclosure"] for name in ("claims.csv", "matrix.csv") for row in rows(site, name)} == {
         "We make Alpha."
     }
     for name in ("claims.md", "claims.html"):
         text = (site / "data" / name).read_text()
-        assert "known: Moved." in text and f"{first.started.date()}: fails, 0" in text and "We make Alpha." in text
+        assert (
+            "known: Moved." in text and f"{first.started.date()}: fails, not there" in text and "We make Alpha." in text
+        )
 
 
 def test_an_html_download_opens_in_the_right_encoding(project):

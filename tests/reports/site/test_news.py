@@ -43,8 +43,8 @@ def test_a_subscriber_hears_of_each_real_change_and_of_nothing_else(project):
     week(project)
     entries = feed(project)
     assert [entry.title for entry in entries] == [
-        "Alpha (Hosted): Does it decay? “yes” is now supported. It was contested.",
-        "Alpha (Hosted): Does it decay? “yes” is now contested. It was supported.",
+        "Alpha (Hosted): Does it decay? “yes” is now supported. It was contested. Recovered: 1.",
+        "Alpha (Hosted): Does it decay? “yes” is now contested. It was supported. Broke: 1.",
     ]
     assert (entries[1].id, entries[1].updated_parsed) == (broke.id, broke.updated_parsed)
     assert broke.link.startswith(f"{URL}changes.html#run-")

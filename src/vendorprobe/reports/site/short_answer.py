@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from vendorprobe.reports import wording
+from vendorprobe.reports import glossary, wording
 from vendorprobe.reports.escaping import isolated
 from vendorprobe.reports.view import PartView, VendorView
 
@@ -42,19 +42,25 @@ def sentences(vendors: list[VendorView], question: str) -> list[str]:
     names = [_name(vendor, question, lead) for vendor in named.values()]
     others = [vendor for vendor in asked if vendor.id not in named]
     subject = f"For the other {len(others)}" if len(others) > 1 else "For the other one"
-    return [*_opening(lead.first, who, names), *_the_rest(others, question, subject)]
+    return [*_opening(lead, who, names), *_the_rest(others, question, subject)]
 
 
-def _opening(part: PartView, who: str, names: list[str]) -> list[str]:
+def _opening(group: Group, who: str, names: list[str]) -> list[str]:
     """With the verdict's meaning in place of its name, where that can be made part of a sentence."""
+    part = group.first
     verdict = wording.quoted(isolated(part.verdict))
     namely = wording.listed(names) if len(names) <= _VENDORS_NAMED else "those listed below"
+    grades = {member.grade for _, member in group.members}
+    basis = (
+        f"It rests on {wording.listed((words for grade, words in glossary.BASES.items() if grade in grades), 'or')}."
+    )
     if part.is_defined and part.means.split()[0] in _PLAIN_OPENINGS:
         return [
             f"For {who}, {part.means[0].lower()}{part.means[1:].rstrip('.')}.",
             f"That is the verdict {verdict}, given to {namely}.",
+            basis,
         ]
-    return [f"The answer is {verdict} for {who}: {namely}.", *filter(None, [isolated(part.means)])]
+    return [f"The answer is {verdict} for {who}: {namely}.", *filter(None, [isolated(part.means)]), basis]
 
 
 def _is_in_doubt(part: PartView) -> bool:
@@ -66,13 +72,15 @@ def _all_of(vendors: list[VendorView]) -> str:
 
 
 def _name(vendor: VendorView, question: str, group: Group) -> str:
-    """With the parts that have the verdict, unless all of them do."""
+    """With what limits the verdict: the parts that have it, unless all do, and its conditions."""
     parts = [part for member, part in group.members if member is vendor]
     is_whole = len(parts) == len(vendor.cells[question].parts)
     limits = [] if is_whole else [isolated(part.of) for part in parts if part.of]
+    if all(part.conditions for part in parts):
+        limits += dict.fromkeys(isolated(part.conditions) for part in parts)
     if all(part.tone == "partial" for part in parts):
         limits.append("partly checked")
-    return wording.with_aside(isolated(vendor.name), ", ".join(limits))
+    return wording.with_aside(isolated(vendor.name), "; ".join(limits))
 
 
 def _the_rest(vendors: list[VendorView], question: str, subject: str) -> Iterator[str]:

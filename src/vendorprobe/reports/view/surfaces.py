@@ -21,7 +21,7 @@ class Surface(NamedTuple):
 
     @property
     def described(self) -> str:
-        return wording.with_aside(self.name, self.cause)
+        return wording.with_aside(f"part of {self.name}" if self.reach == "partly" else self.name, self.cause)
 
 
 def surfaces(record: Record) -> dict[str | None, list[Surface]]:
