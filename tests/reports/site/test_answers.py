@@ -133,6 +133,12 @@ def test_an_answer_says_when_its_experiment_was_skipped(project):
     assert "supported, documented (experiment skipped)" in cells(build(project))[0]
 
 
+def test_an_unknown_that_only_an_experiment_can_tell_is_withheld_without_it(project):
+    audit = IN_PARTS.replace('"yes", conditions = "opt-in", rests_on = ["off"]', '"sealed", rests_on = ["tried"]')
+    record(project, audit=audit + EXPERIMENT)
+    assert "Hosted: not checked" in answer(build(project), "alpha")
+
+
 def test_what_a_deletion_left_is_said_to_remain_and_is_no_change(project):
     record(project, audit=IN_PARTS + EXPERIMENT, experiments=True, allow_unisolated=True)
     claim = words(page(build(project), "vendors/alpha.html").get_element_by_id("claim-tried"))

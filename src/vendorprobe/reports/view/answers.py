@@ -46,7 +46,13 @@ class PartView:
     def is_withheld(self) -> bool:
         """A verdict that no row bears out is not shown. One that is defined as unknown asserts nothing to bear out."""
         defined = self.question.verdicts.get(self.part.verdict)
-        return self.standing.status == "unverified" and not (defined and defined.kind == "unknown")
+        if self.standing.status != "unverified":
+            return False
+        if not defined or defined.kind != "unknown":
+            return True
+        # Why an experiment gave no verdict is for the experiment to say.
+        label, said = self.question.label_of(self.part.verdict), self._without_verdict or ""
+        return any(row.runs_code for row in self.rows) and label.casefold() not in said.casefold()
 
     @cached_property
     def verdict(self) -> str:

@@ -48,6 +48,8 @@ class StoredRun:
     def rows(self) -> dict[RowKey, StoredRow]:
         with undamaged(self.heading.file):
             claims, hashes = self._json["audit"].get("claims", {}), self._json["claim_hashes"]
+            if not all(isinstance(claim, dict) for claim in claims.values()):
+                raise ValueError("a claim is not a table")
             corpora = {name: self._corpus(name, read) for name, read in self._json["corpora"].items()}
             rows = {}
             for result in self._json["results"]:
