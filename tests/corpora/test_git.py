@@ -14,8 +14,8 @@ COUNT = 'probe = "count"\nterms = ["hebbian"]\n'
 def test_counts_equal_git_greps_and_ignore_the_work_tree(project, repository):
     repository.commit({"a.txt": "memory Hebbian hebbian\n", "b/c.md": "HEBBIAN\n", "d.bin": b"\0hebbian"})
     (repository.path / "uncommitted.txt").write_text("hebbian")
-    by_git = repository.git("grep", "-Iio", "hebbian", "HEAD").splitlines()
-    assert project.check(COUNT, corpus=repository.local).value == len(by_git) == 3
+    by_git = repository.git("grep", "-aio", "hebbian", "HEAD").splitlines()
+    assert project.check(COUNT, corpus=repository.local).value == len(by_git) == 4
 
 
 def test_a_missing_blob_makes_a_zero_inconclusive_and_is_named(project, repository):

@@ -8,6 +8,7 @@ from typing import ClassVar, Literal, NamedTuple, final
 
 from pydantic import ConfigDict
 
+from vendorprobe.audit.fields import Pattern, Table, Text
 from vendorprobe.audit.model import Corpus
 from vendorprobe.corpora.access import Visit
 from vendorprobe.corpora.evidence import ControlResult, Doubt, Hit
@@ -24,6 +25,10 @@ class Unread(NamedTuple):
     # What a claim gets when none of its scope could be read; an empty `advice` stands for a generic sentence.
     reason: Reason = "incomplete"
     advice: str = ""
+    # Whether it was at hand but no module could read it all, so that running again will not help.
+    is_unreadable: bool = False
+    # Whether some of it was searched all the same.
+    is_partial: bool = False
 
 
 MISSING = Unread("missing object")
@@ -99,6 +104,10 @@ class Documents(Reader):
         """What makes every miss here a bound, such as a listing that was cut short."""
         return ()
 
+    def elsewhere(self) -> tuple[Doubt, ...]:
+        """What makes a miss in the corpus as a whole a bound: what it stands for is kept somewhere else."""
+        return ()
+
     def decoys(self) -> tuple[ControlResult, ...]:
         """Whether asking for something made up gave nothing, where a surface might answer to anything."""
         return ()
@@ -118,6 +127,13 @@ class Documents(Reader):
         return holes
 
 
+class SetAside(Table):
+    """Files that can't be read, and that the author has found not to matter."""
+
+    path: Pattern
+    why: Text
+
+
 class CorpusKind(Corpus):
     """A kind of surface. Its fields are the corpus's keys."""
 
@@ -130,6 +146,8 @@ class CorpusKind(Corpus):
     is_closed: ClassVar[bool] = False
     # Corpora with the same group share a rate limit, so `--shard` keeps them together.
     shard_group: ClassVar[str | None] = None
+
+    set_aside: tuple[SetAside, ...] = ()
 
     @final
     def open(self, visit: Visit) -> Reader:

@@ -1,6 +1,7 @@
 """Claims on a corpus's files or pages, and the inquiry that searches them."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import islice
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -14,9 +15,12 @@ from vendorprobe.corpora.interface import Unread, View
 from vendorprobe.probes.controls.present import OwnControl, Pending, Presence
 from vendorprobe.probes.inquiry import Inquiry, OpenCorpus
 from vendorprobe.probes.interface import Probe
+from vendorprobe.probes.measurement import Finding, Measurement
 from vendorprobe.probes.scan.coverage import Account, account
 from vendorprobe.probes.scan.document import Examiner
+from vendorprobe.probes.scan.pictured import pictures_in, with_pictures
 from vendorprobe.probes.scan.scope import Scope
+from vendorprobe.probes.scan.standing import is_test
 from vendorprobe.probes.scan.survey import Findings
 
 F = TypeVar("F")
@@ -63,6 +67,7 @@ class Search(Inquiry):
         self.survey = corpus.survey
         self.scope = self.survey.scope(claim.paths, claim.exclude, claim.view(), claim.suffixes())
         self._asked: list[Findings[Any]] = []
+        self._notes: tuple[str, ...] = ()
 
     def ask(self, examiner: Examiner[F], part: Scope | None = None) -> Findings[F]:
         """Of the whole scope, or of a part of it. The findings are there after the next `yield`."""
@@ -84,12 +89,32 @@ class Search(Inquiry):
             holes = {entry.path: Unread("not examined") for entry in self.scope.files if entry.path not in asked}
         for findings in self._asked:
             holes |= findings.unexamined
-        return account(self.survey, self.scope, holes)
+        return account(self.survey, self.scope, holes, binaries=self._reads_everything)
+
+    @property
+    def _reads_everything(self) -> bool:
+        """Whether the claim is about all that a reader could find, not about source code or a listing."""
+        return any(findings.reads_binaries for findings in self._asked)
 
     def account(self) -> Account:
-        return self.seen().require_text()
+        seen = self.seen()
+        if self._reads_everything:
+            seen = with_pictures(seen, self.survey, self.scope)
+        if isinstance(self.claim, SearchingClaim) and not self.claim.paths:
+            seen = replace(seen, doubts=(*seen.doubts, *self.survey.reader.elsewhere()))
+        self._notes = seen.notes
+        return seen.require_text()
+
+    def conclude(self, finding: Finding) -> Measurement:
+        measurement = super().conclude(finding)
+        notes = (*measurement.notes, *self._notes)
+        if self._reads_everything and not finding.value and (pictures := len(pictures_in(self.scope))):
+            notes += (f"Text in pictures is not read, and the scope has {pictures:,}.",)
+        return replace(measurement, notes=notes)
 
     def link(self, hit: Hit) -> Hit:
+        if self.survey.has_files and is_test(hit.path):
+            hit = hit.model_copy(update={"in_test": True})
         return self.survey.reader.hit(hit, self.scope.view)
 
     @property

@@ -9,8 +9,6 @@ from vendorprobe.corpora.interface import CorpusKind
 from vendorprobe.errors import Altered, DamagedCopy, RecordError, Unavailable, VendorprobeError
 from vendorprobe.probes.documents import ScopedClaim, Search
 from vendorprobe.probes.inquiry import OpenCorpus
-from vendorprobe.probes.scan.document import Document
-from vendorprobe.probes.scan.survey import Classifier
 from vendorprobe.runs.load import revive
 from vendorprobe.runs.record import store
 from vendorprobe.runs.record.model import Record
@@ -49,8 +47,8 @@ def searched_text(access: Access, record: Record, name: str) -> Iterator[tuple[s
             kind = cast(CorpusKind, access.audit.corpora[corpus])
             search = Search(claim, OpenCorpus(kind, access.visit(corpus, pins[corpus])))
             for entry, content in search.survey.reader.read(search.scope.files, search.scope.view):
-                if isinstance(content, bytes) and Classifier().examine(content) is None:
-                    yield corpus, entry.path, Document(content).data.decode(errors="replace")
+                if isinstance(content, bytes) and (text := search.survey.text_of(entry, content)) is not None:
+                    yield corpus, entry.path, text
     except (Unavailable, Altered) as error:
         raise RecordError(f"The text can't be had: {error}") from None
     except DamagedCopy:

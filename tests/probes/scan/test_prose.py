@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vendorprobe.probes.scan.document import Document
-from vendorprobe.probes.text.passages import QuoteFinder
+from vendorprobe.probes.text.finder import QuoteFinder
 from vendorprobe.probes.text.prose import Prose, normalise, without_markup
 
 texts = st.text(st.sampled_from('abK e\u0301é\n\t\u00a0\u00ad\u200b“”’"\u212a') | st.characters(codec="utf-8"))

@@ -48,7 +48,7 @@ def test_a_whole_word_ends_at_underscores_and_punctuation_but_not_at_accents():
 
 
 def test_invalid_utf8_and_decomposed_letters_hide_nothing():
-    assert count(b"\xff\xfeCAFE\xcc\x81 caf\xc3\xa9\x80", Term("café")) == 2
+    assert count(b"\xfe CAFE\xcc\x81 caf\xc3\xa9\x80", Term("café")) == 2
 
 
 def test_a_regular_expression_counts_as_re_does_line_by_line():

@@ -15,7 +15,8 @@ from vendorprobe.errors import DamagedCopy, Unavailable
 from vendorprobe.probes.inquiry import OpenCorpus
 from vendorprobe.probes.registry import PROBES
 from vendorprobe.probes.scan.coverage import account
-from vendorprobe.probes.text.passages import NearestPassage, QuoteFinder
+from vendorprobe.probes.text.finder import QuoteFinder
+from vendorprobe.probes.text.passages import NearestPassage
 from vendorprobe.probes.text.prose import normalise, without_markup
 
 # `unsearched` takes the place of `nowhere` when some corpus could not be read whole.

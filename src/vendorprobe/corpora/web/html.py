@@ -8,13 +8,9 @@ from typing import Any, cast
 from lxml import etree
 
 from vendorprobe import limits
+from vendorprobe.corpora.reading.markup import BREAKS
 from vendorprobe.errors import Unavailable
 
-_BLOCK_NAMES = """address article aside blockquote body br caption center dd details dialog dir div dl dt fieldset
-figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav noscript ol optgroup option p
-pre search section summary table tbody template textarea tfoot thead tr ul"""
-# What each tag puts between its text and its neighbours'. Any other is inline, and splits no word.
-_BREAKS = dict.fromkeys(_BLOCK_NAMES.split(), "\n") | dict.fromkeys(("td", "th", "button", "text", "title"), "\t")
 _NOT_TEXT = ("script", "style")
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 _REFRESH = re.compile(r"""\s*([0-9]+)[0-9.]*\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.I)
@@ -46,6 +42,8 @@ class _Collector:
 
     def __init__(self) -> None:
         self._parts: list[str] = []
+        # What each open element puts after its text. Some sites write <span data-as="p">, and style it as a block.
+        self._breaks: list[str] = []
         self._shown = ""
         self._open = dict.fromkeys(("skipped", "pre", "noscript", "svg"), 0)
         self._depth = self._deepest = 0
@@ -59,10 +57,13 @@ class _Collector:
                 raise too_deep(limits.HTML_DEPTH)
         if tag == "meta" and attributes.get("http-equiv", "").lower() == "refresh" and not self._open["noscript"]:
             self._refresh = self._refresh or refresh_target(attributes.get("content", ""))
+        self._breaks.append(BREAKS.get(attributes.get("data-as", "")) or BREAKS.get(tag, ""))
+        self._parts.append(self._breaks[-1])
         self._cross(tag, 1)
 
     def end(self, tag: str) -> None:
         self._depth -= 1
+        self._parts.append(self._breaks.pop() if self._breaks else "")
         self._cross(tag, -1)
 
     def _cross(self, tag: str, step: int) -> None:
@@ -70,8 +71,6 @@ class _Collector:
             self._open["skipped"] += step
         elif tag in self._open and tag != "skipped":
             self._open[tag] += step
-        if tag in _BREAKS:
-            self._parts.append(_BREAKS[tag])
 
     def data(self, text: str) -> None:
         if not self._open["skipped"]:
@@ -106,4 +105,9 @@ def selected(html: str, selector: str) -> str:
 def main_content(html: str) -> str:
     import trafilatura
 
-    return trafilatura.extract(html, include_tables=True, include_comments=False, favor_recall=True) or ""
+    if (tree := trafilatura.load_html(html)) is None:
+        return ""
+    for element in tree.iterfind(".//*[@data-as]"):
+        if element.get("data-as") in BREAKS:
+            element.tag = element.get("data-as")
+    return trafilatura.extract(tree, include_tables=True, include_comments=False, favor_recall=True) or ""

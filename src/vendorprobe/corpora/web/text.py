@@ -1,20 +1,17 @@
 """A reply as the text that is searched. Whatever could not be read raises, or comes back as a doubt."""
 
-import io
-import logging
 import re
-import threading
-import unicodedata
 from email.message import Message
 from typing import Literal, NamedTuple
 
 from vendorprobe import limits
 from vendorprobe.corpora.http.exchange import Exchange
+from vendorprobe.corpora.reading import pdf
 from vendorprobe.corpora.web import html
 from vendorprobe.errors import Unavailable
 
 # Raise it with any change here or in html.py that can change a page's text.
-VERSION = "1"
+VERSION = "2"
 TWIN = "If the page needs JavaScript, use its Markdown twin (often the same address with .md) or the site's llms.txt."
 
 # Browsers read these labels as windows-1252.
@@ -80,36 +77,10 @@ def _html(markup: str, extract: Literal["all", "main"], select: str | None) -> s
     return main
 
 
-class _Complaints(logging.Handler):
-    """pypdf logs a damaged stream and carries on without its text."""
-
-    def __init__(self) -> None:
-        super().__init__(logging.WARNING)
-        self.threads: set[int | None] = set()
-
-    def emit(self, record: logging.LogRecord) -> None:
-        if record.name == "pypdf.filters":
-            self.threads.add(record.thread)
-
-
 def _pdf(exchange: Exchange) -> Text:
-    """Pages are separated by form feeds."""
-    import pypdf
-
-    complaints = _Complaints()
-    logging.getLogger("pypdf").addHandler(complaints)
-    try:
-        pages = pypdf.PdfReader(io.BytesIO(exchange.body)).pages
-        texts = [page.extract_text() for page in pages] if len(pages) <= limits.PDF_PAGES else None
-    except Exception:  # pypdf raises many kinds on a damaged file
-        raise Unavailable("incomplete", f"The PDF at {exchange.url} is damaged or encrypted.") from None
-    finally:
-        logging.getLogger("pypdf").removeHandler(complaints)
-    if texts is None:
-        raise Unavailable("too-large", f"The PDF has more than {limits.PDF_PAGES:,} pages. Name a part of it.")
-    advice = f"Some pages of the PDF at {exchange.url} gave no text, and may be scans. Use a text version."
-    if not any(text.strip() for text in texts):
-        raise Unavailable("incomplete", advice)
-    whole = all(text.strip() for text in texts) and threading.get_ident() not in complaints.threads
-    content = re.sub("[\ufb00-\ufb06]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), "\n\f".join(texts))
-    return Text(re.sub(r"(?<=[a-z])-\n(?=[a-z])", "", content), None if whole else advice)
+    """Each page ends in a form feed."""
+    read = pdf.text_of(exchange.body)
+    advice = f"{exchange.url} is a PDF with {read.hole or 'no text'}, so it was not read whole. Use a text version."
+    if not read.text.strip():
+        raise Unavailable("too-large" if read.is_too_large else "incomplete", advice)
+    return Text(read.text, advice if read.hole else None)

@@ -57,9 +57,11 @@ class HistorySearch(Inquiry):
         holes: dict[str, Unread] = {}
         for blob, path in {blob: e.path for e in self._asked or () for blob in (e.new, e.old) if blob}.items():
             if isinstance(status := self.versions.status(blob), str):
-                counts[status] += 1
+                counts["text" if status == "text" else "binary"] += 1
             elif is_media(path):
                 counts["unread_media"] += 1
+            elif any(path_patterns((each.path,)).match_file(path) for each in self.corpus.kind.set_aside):
+                counts["set_aside"] += 1
             else:
                 holes[f"{path} (blob {blob[:12]})"] = status
         named = [Gap(path=path, cause=why.cause) for path, why in holes.items()]

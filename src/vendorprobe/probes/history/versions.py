@@ -1,5 +1,6 @@
 """Every version of a repository's files, read once for all its claims: each distinct blob, for all terms at once."""
 
+from collections import Counter
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -8,10 +9,13 @@ from typing import NamedTuple, cast
 from vendorprobe.corpora.git import log
 from vendorprobe.corpora.git.kind import GitReader
 from vendorprobe.corpora.interface import MISSING, Unread
+from vendorprobe.corpora.reading.files import Opened, open_file
+from vendorprobe.corpora.reading.formats import ending_of
 from vendorprobe.probes.inquiry import OpenCorpus
-from vendorprobe.probes.scan.document import Document
+from vendorprobe.probes.scan.document import UNKNOWN_ENCODING, Document
 from vendorprobe.probes.scan.findings_cache import FindingsCache
-from vendorprobe.probes.scan.survey import TOO_LARGE, Classifier, EntryStatus
+from vendorprobe.probes.scan.sightings import count
+from vendorprobe.probes.scan.status import TOO_LARGE, Classifier, EntryStatus
 from vendorprobe.probes.scan.terms import Matcher, Term
 
 # Each has a git process of its own, which does most of the work.
@@ -31,14 +35,15 @@ class _BlobCounter:
     def __post_init__(self) -> None:
         self.matcher.add(self.terms)
 
-    def examine(self, content: bytes) -> _Counted | None:
+    def examine(self, opened: Opened) -> _Counted | None:
         """None for text that has none of the terms."""
-        if status := Classifier().examine(content):
-            return _Counted(status)
-        document, matcher = Document(content), self.matcher
-        counts = ((term, sum(1 for _ in matcher.spans(document, term))) for term in matcher.candidates(document))
-        found = tuple((term, count) for term, count in counts if count)
-        return _Counted("text", found) if found else None
+        status = Classifier().examine(opened) or "text"
+        counts: Counter[Term] = Counter()
+        for part in Document(opened).parts:
+            counts += Counter({term: count(self.matcher, part, term) for term in self.matcher.candidates(part)})
+            if part.text.is_guessed and any(not term.text.isascii() and term not in counts for term in self.terms):
+                status = Unread(UNKNOWN_ENCODING, is_unreadable=True)
+        return _Counted(status, tuple(counts.items())) if counts or status != "text" else None
 
 
 class FileVersions:
@@ -79,23 +84,26 @@ class FileVersions:
             for blob, size in self._repository.sizes(self._due).items()
             if size is None or size > self._reader.corpus.max_bytes
         }
+        keys = {blob: f"{blob} {ending_of(path)}" for blob, path in self._due.items() if blob not in unread}
+        unknown = (key.partition(" ")[0] for key in cache.digests(cache.bits(keys.values()) & ~answers.examined))
         # A file's versions are stored as deltas of each other, so they are read together.
-        due = sorted(
-            cache.digests(cache.bits(self._due.keys() - unread) & ~answers.examined), key=self._due.__getitem__
-        )
+        due = sorted(unknown, key=self._due.__getitem__)
         parts = [[blob for blob in due if hash(self._due[blob]) % _READERS == part] for part in range(_READERS)]
         with ThreadPoolExecutor(_READERS) as pool:
             read = {blob: counted for part in pool.map(self._read, parts) for blob, counted in part.items()}
         unread |= {blob: counted for blob, counted in read.items() if counted.status == MISSING}
-        answers.found |= {blob: counted for blob, counted in read.items() if blob not in unread}
-        answers.examined |= cache.bits(set(due) - unread.keys())
+        answers.found |= {keys[blob]: counted for blob, counted in read.items() if blob not in unread}
+        answers.examined |= cache.bits(keys[blob] for blob in due if blob not in unread)
         cache.save()
-        self._blobs, self._due = answers.found | unread, {}
+        self._blobs |= {blob: answers.found[key] for blob, key in keys.items() if key in answers.found} | unread
+        self._due = {}
 
     def _read(self, blobs: list[str]) -> dict[str, _Counted]:
         counter, found = _BlobCounter(tuple(self._terms)), {}
         for blob, content in zip(blobs, self._repository.blobs(blobs), strict=True):
             self._visit.progress.checkpoint()
-            if counted := (_Counted(MISSING) if content is None else counter.examine(content)):
+            if content is None:
+                found[blob] = _Counted(MISSING)
+            elif counted := counter.examine(open_file(content, ending_of(self._due[blob]))):
                 found[blob] = counted
         return found

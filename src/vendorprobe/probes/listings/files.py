@@ -10,14 +10,15 @@ from vendorprobe.probes.listings.inquiry import Listing, ListingClaim
 from vendorprobe.probes.measurement import Finding
 from vendorprobe.probes.scan.document import Document
 from vendorprobe.probes.scan.scope import Scope
-from vendorprobe.probes.scan.survey import LFS_POINTER, Survey
+from vendorprobe.probes.scan.status import LFS_POINTER
+from vendorprobe.probes.scan.survey import Survey
 
 
 @dataclass(frozen=True)
 class LineCounter:
     def examine(self, document: Document) -> int:
         data = document.data
-        return data.removesuffix(b"\n").count(b"\n") + 1 if data else 0
+        return data.removesuffix(b"\n").count(b"\n") + 1 if data and document.text.has_lines else 0
 
 
 class FilesClaim(ListingClaim):

@@ -1,9 +1,14 @@
 """One document as examiners see it, and what an examiner is."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
-from vendorprobe.corpora.evidence import Excerpt, Hit
+from vendorprobe.corpora.evidence import Excerpt, Hit, Stands
+from vendorprobe.corpora.reading import binary, formats
+from vendorprobe.corpora.reading.files import Opened, Text, open_file
+from vendorprobe.corpora.reading.rendition import Lens, Rendition, render
 
 T = TypeVar("T")
 F_co = TypeVar("F_co", covariant=True)
@@ -16,21 +21,35 @@ _MATCH_BYTES = 600
 class Spot(NamedTuple):
     """A place in a document, with the text around it."""
 
-    line: int
+    # None where the file has no lines that a reader could go to.
+    line: int | None
     before: str
     match: str
     after: str
+    # The page of a PDF, or the member of an archive.
+    part: str | None = None
+    stands: Stands | None = None
 
     def hit(self, path: str, term: str | None = None, note: str | None = None) -> Hit:
         excerpt = Excerpt(before=self.before, match=self.match, after=self.after)
-        return Hit(path=path, line=self.line, url=None, term=term, note=note, excerpt=excerpt)
+        return Hit(
+            path=path,
+            line=self.line,
+            url=None,
+            term=term,
+            note=note,
+            excerpt=excerpt,
+            part=self.part,
+            stands=self.stands,
+        )
 
 
 def spot(data: bytes | bytearray, start: int, end: int, line: int) -> Spot:
     before = _context(data[max(0, start - CONTEXT_BYTES - 1) : start][::-1])[::-1]
     after = _context(data[end : end + CONTEXT_BYTES + 1])
     parts = before, data[start : min(end, start + _MATCH_BYTES)], after if end - start <= _MATCH_BYTES else b""
-    return Spot(line, *(part.decode(errors="ignore") for part in parts))
+    before_text, match, after_text = (part.decode(errors="ignore") for part in parts)
+    return Spot(line, before_text, match, after_text)
 
 
 def _context(outward: bytes | bytearray) -> bytes:
@@ -42,14 +61,25 @@ def _context(outward: bytes | bytearray) -> bytes:
 
 
 class Document:
-    """A file's or a page's text, as bytes."""
+    """A file's or a page's text as it is written, in UTF-8. What a reader sees of it is in its `renditions`."""
 
-    def __init__(self, data: bytes) -> None:
-        # A file saved on Windows reads like any other.
-        self.data = data.removeprefix(b"\xef\xbb\xbf")
-        if b"\r" in self.data:
-            self.data = self.data.replace(b"\r\n", b"\n")
+    def __init__(self, content: bytes | Opened | Text) -> None:
+        """Bytes are read as a file with no name would be."""
+        opened = open_file(content, "") if isinstance(content, bytes) else content
+        texts = opened.texts if isinstance(opened, Opened) else [opened]
+        self._parts: tuple[Document, ...] = ()
+        if len(texts) == 1:
+            self.text = texts[0]
+        else:
+            self._parts = tuple(map(Document, texts))
+            self.text = Text(binary.SEPARATOR.join(text.data for text in texts), formats.BINARY, "", has_lines=False)
+        self.data = self.text.data
         self._derived: dict[Hashable, Any] = {}
+
+    @property
+    def parts(self) -> "tuple[Document, ...]":
+        """The members of an archive, each in its own format. Any other document is its own one part."""
+        return self._parts or (self,)
 
     def derived(self, derive: "Callable[[Document], T]") -> T:
         """`derive(self)`, computed once however many examiners ask."""
@@ -57,10 +87,18 @@ class Document:
             self._derived[derive] = derive(self)
         return cast(T, self._derived[derive])
 
-    def require_encoding_for(self, wanted: str) -> None:
-        """For a miss. In a file that is not UTF-8, only plain ASCII could have been found."""
-        if not wanted.isascii() and not self.derived(_is_utf8):
-            raise Unexaminable("not UTF-8")
+    def renditions(self, lenses: Iterable[Lens] | None = None) -> "list[Seen]":
+        """Those that differ from the text as written and from each other. By default, through its format's lenses."""
+        seen = (self.derived(_Through(lens)) for lens in (self.text.format.lenses if lenses is None else lenses))
+        distinct: dict[bytes, Seen] = {}
+        for each in filter(None, seen):
+            distinct.setdefault(each.document.data, each)
+        return list(distinct.values())
+
+    @cached_property
+    def sketch(self) -> bytes:
+        """See `Format.sketch`."""
+        return self.text.format.sketch(self.data) if self.text.format.sketch else self.data
 
     def spots(self, spans: Iterable[tuple[int, int]]) -> Iterator[Spot]:
         """For spans in ascending order."""
@@ -68,21 +106,61 @@ class Document:
         for start, end in spans:
             line += self.data.count(b"\n", position, start)
             position = start
-            yield spot(self.data, start, end, line)
+            yield self.placed(spot(self.data, start, end, line), start)
+
+    def line_at(self, offset: int) -> int:
+        return 1 + self.data.count(b"\n", 0, offset)
+
+    def placed(self, found: Spot, offset: int) -> Spot:
+        """In a file that has no lines, the page or the member takes their place."""
+        if self.text.has_lines:
+            return found
+        found = found._replace(line=None, part=self.text.member)
+        if self.text.format is formats.PAGES:
+            page = 1 + self.data.count(b"\f", 0, offset)
+            return found._replace(part=", ".join(filter(None, (self.text.member, f"page {page}"))))
+        if self.text.format is formats.BINARY:
+            before, after = found.before.rpartition("\0")[2].lstrip(), found.after.partition("\0")[0]
+            return found._replace(before=before, match=found.match.replace("\0", ""), after=after, stands="binary")
+        return found
 
 
-def _is_utf8(document: Document) -> bool:
-    return document.data.decode(errors="replace").encode() == document.data
+class Seen(NamedTuple):
+    """A rendition, and its text as a document that can be searched like any other."""
+
+    rendition: Rendition
+    document: Document
+    drops_markup: bool
+
+
+@dataclass(frozen=True)
+class _Through:
+    lens: Lens
+
+    def __call__(self, document: Document) -> Seen | None:
+        if (rendition := render(document.data, self.lens)) is None:
+            return None
+        return Seen(rendition, Document(Text(rendition.data, formats.BINARY, "")), self.lens.drops_markup)
 
 
 class Unexaminable(Exception):
     """The examiner can't read this document. It is a hole in that claim's scope, with the message as its cause."""
 
+    def __init__(self, cause: str = "", finding: Any = None) -> None:
+        """`finding` is what it found in the part that it could read."""
+        super().__init__(cause)
+        self.finding = finding
+
+
+# A miss in a file of unknown encoding proves nothing, unless what was looked for is plain ASCII.
+UNKNOWN_ENCODING = "an unknown encoding"
+
 
 class Examiner(Protocol[F_co]):
-    """A pure function of a document's content, so that its findings can be cached under its repr.
+    """A pure function of a document's content and ending, so that its findings can be cached under its repr.
 
-    A finding is of any type that pydantic can store as JSON. None means that nothing was found.
+    A finding is of any type that pydantic can store as JSON. None means that nothing was found. An examiner is shown
+    the strings of binaries and the members of archives only if it has a true attribute `reads_binaries`.
     """
 
     def examine(self, document: Document, /) -> F_co | None: ...

@@ -7,6 +7,12 @@ from functools import cached_property
 
 from vendorprobe.audit.patterns import matching
 from vendorprobe.corpora.interface import Entry, View
+from vendorprobe.corpora.reading.formats import ending_of
+
+
+def key_of(entry: Entry) -> str | None:
+    """What its findings are cached under. The same bytes read otherwise under another name."""
+    return entry.digest and f"{entry.digest} {ending_of(entry.path)}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,10 +41,10 @@ class Scope:
         return tuple(entry for entry in self.entries if entry.kind == "file" and entry.unread is None)
 
     @cached_property
-    def by_digest(self) -> dict[str | None, list[Entry]]:
+    def by_key(self) -> dict[str | None, list[Entry]]:
         files = defaultdict(list)
         for entry in self.files:
-            files[entry.digest].append(entry)
+            files[key_of(entry)].append(entry)
         return dict(files)
 
     @cached_property

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import Field, ValidationInfo, field_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from vendorprobe import limits
 from vendorprobe.audit.expect import Shape
@@ -18,6 +18,7 @@ from vendorprobe.probes.documents import Search, SearchingClaim, first_hits
 from vendorprobe.probes.interface import Steps
 from vendorprobe.probes.measurement import Finding
 from vendorprobe.probes.scan.scope import Scope
+from vendorprobe.probes.scan.standing import is_code
 from vendorprobe.probes.scan.survey import Findings
 from vendorprobe.probes.scan.tally import Tallier, Tally
 from vendorprobe.probes.scan.terms import Term, compile_regex
@@ -45,7 +46,7 @@ class CountClaim(SearchingClaim):
     grid_title = "In what is published"
 
     probe: Literal["count"]
-    unit: Literal["occurrences", "files", "paths"] = "occurrences"
+    unit: Literal["occurrences", "files", "paths", "values"] = "occurrences"
     whole_word: bool = False
     case_sensitive: bool = False
     regex: bool = False
@@ -60,8 +61,14 @@ class CountClaim(SearchingClaim):
             compile_regex(term, info.data.get("case_sensitive", False))
         return terms
 
+    @model_validator(mode="after")
+    def _values_are_captured(self) -> Self:
+        if self.unit == "values" and not self.regex:
+            raise ValueError('`unit = "values"` lists what a regular expression captures. Add `regex = true`.')
+        return self
+
     def shape(self) -> Shape:
-        return "list" if self.unit == "paths" else "number"
+        return "list" if self.unit in ("paths", "values") else "number"
 
     def remarks(self) -> Iterator[str]:
         if self.regex and self.specimen is None:
@@ -73,8 +80,9 @@ class CountClaim(SearchingClaim):
         yield
         tallies = _in_order(asked)
         listed = _listed(tallies)
-        if short := {path for path, each in listed.items() if any(tally.found > len(tally.spots) for tally in each)}:
-            asked = self._ask(inquiry, inquiry.scope.where(lambda entry: entry.path in short), terms, limits.HITS)
+        short = {path for path, each in listed.items() if any(tally.found > len(tally.spots) for tally in each)}
+        if again := short.union(filter(is_code, listed)):
+            asked = self._ask(inquiry, inquiry.scope.where(lambda entry: entry.path in again), terms, limits.HITS)
             yield
             listed.update(_in_order(asked))
         planted = plant_terms(inquiry.survey.matcher, terms, self.specimen)
@@ -90,8 +98,9 @@ class CountClaim(SearchingClaim):
     def _ask(self, inquiry: Search, scope: Scope, terms: tuple[Term, ...], spots: int) -> list[Findings[Any]]:
         """Once for each set of exceptions that some file has."""
         parts = self._by_exceptions(scope) if self.exceptions else {(): scope}
-        matcher = inquiry.survey.matcher
-        return [inquiry.ask(Tallier(matcher, terms, spots, unless), part) for unless, part in parts.items()]
+        is_second_look = spots > _FIRST_SPOTS and inquiry.survey.has_files
+        tallier = Tallier(inquiry.survey.matcher, terms, spots, places=is_second_look, values=self.unit == "values")
+        return [inquiry.ask(replace(tallier, unless=unless), part) for unless, part in parts.items()]
 
     def _by_exceptions(self, scope: Scope) -> dict[tuple[str, ...], Scope]:
         groups = defaultdict(list)
@@ -103,7 +112,10 @@ class CountClaim(SearchingClaim):
         by_term = dict.fromkeys(self.terms, 0)
         for _, each in tallies:
             for tally in each:
-                by_term[tally.term] += tally.found if self.unit == "occurrences" else bool(tally.found)
+                by_term[tally.term] += tally.found if self.unit in ("occurrences", "values") else bool(tally.found)
+        if self.unit == "values":
+            values = {value for _, each in tallies for tally in each for value in tally.values}
+            return Finding(value=sorted(values), by_term=by_term)
         paths = [path for path, each in tallies if any(tally.found for tally in each)]
         number = sum(by_term.values()) if self.unit == "occurrences" else len(paths)
         return Finding(value=paths if self.unit == "paths" else number, by_term=by_term)
@@ -117,11 +129,11 @@ class CountClaim(SearchingClaim):
 
     def _grep_options(self) -> list[str]:
         caseless = "" if self.case_sensitive else "i"
-        return [f"-IP{caseless}no" if self.unit == "occurrences" else f"-IP{caseless}l"]
+        return [f"-IP{caseless}no" if self.unit in ("occurrences", "values") else f"-IP{caseless}l"]
 
 
 def _in_order(asked: list[Findings[Any]]) -> Tallies:
-    return sorted(item for findings in asked for item in findings.found.items())
+    return sorted((item for findings in asked for item in findings.found.items()), key=lambda item: item[0])
 
 
 def _listed(tallies: Tallies) -> dict[str, tuple[Tally, ...]]:
@@ -136,4 +148,4 @@ def _listed(tallies: Tallies) -> dict[str, tuple[Tally, ...]]:
 def _hits(tallies: Tallies) -> Iterator[Hit]:
     for path, each in tallies:
         spots = [(spot, tally.term) for tally in each for spot in tally.spots]
-        yield from (spot.hit(path, term) for spot, term in sorted(spots, key=lambda pair: pair[0].line))
+        yield from (spot.hit(path, term) for spot, term in sorted(spots, key=lambda pair: pair[0].line or 0))

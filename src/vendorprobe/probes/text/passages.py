@@ -1,4 +1,4 @@
-"""The examiners that find a quotation, or the passage nearest to it."""
+"""The examiners that find the passage nearest to a quotation that is missing."""
 
 import re
 from dataclasses import dataclass
@@ -8,63 +8,15 @@ from typing import NamedTuple
 
 from vendorprobe import limits
 from vendorprobe.probes.scan.document import Document, Spot
-from vendorprobe.probes.text.prose import as_written, normalise, unmarked, without_markup
+from vendorprobe.probes.scan.terms import NOT_ALPHANUMERIC
+from vendorprobe.probes.text.finder import letters, line_start
+from vendorprobe.probes.text.prose import normalise, unmarked, without_markup
 
-_NOT_ALPHANUMERIC = bytes(byte for byte in range(256) if not bytes([byte]).isalnum())
-_LINK_TARGET = re.compile(rb"\]\((?:[^()\n]|\([^()\n]{0,200}\)){0,2000}+\)")
 _SPACED = bytes(byte if bytes([byte]).isalnum() or byte > 127 else ord(" ") for byte in range(256))
 _COMPARED_BYTES = 2 * limits.MIB
 _ANCHORS = 6
 _WINDOWS_PER_ANCHOR = 40
 _NEAR_ENOUGH = 60
-
-
-class Quoted(NamedTuple):
-    found: int
-    spots: tuple[Spot, ...]
-    # Whether markup had to be left out to find them all.
-    loosely: bool
-
-
-@dataclass(frozen=True)
-class QuoteFinder:
-    """Finds the text as it is written or, unless `strict`, with markup left out of both."""
-
-    text: str
-    strict: bool = False
-
-    @cached_property
-    def _needles(self) -> tuple[bytes, bytes]:
-        return normalise(self.text).encode(), b"" if self.strict else normalise(without_markup(self.text)).encode()
-
-    @cached_property
-    def _words(self) -> list[bytes]:
-        # Normalising can't make any of these characters out of others. It does make K, from the kelvin sign.
-        words = re.findall(rb"[A-JL-Za-z0-9]+", self._needles[1] or self._needles[0])
-        return sorted(set(words), key=len, reverse=True)[:4]
-
-    def examine(self, document: Document) -> Quoted | None:
-        letters = document.derived(_letters)
-        if not all(word in letters for word in self._words):
-            return None
-        best = None
-        for needle, form in zip(self._needles, (as_written, unmarked), strict=True):
-            if needle:
-                prose = document.derived(form)
-                if (found := prose.data.count(needle)) > (best.found if best else 0):
-                    starts = islice(prose.starts(needle), limits.HITS)
-                    best = Quoted(found, tuple(prose.spot(s, s + len(needle)) for s in starts), form is unmarked)
-        if best is None:
-            document.require_encoding_for(self.text)
-        return best
-
-
-def _letters(document: Document) -> bytes:
-    """Holds every word that either normalised form does, and costs far less to make."""
-    data = document.data
-    if b"](" in data:
-        data += _LINK_TARGET.sub(b"", data)
-    return data.translate(None, _NOT_ALPHANUMERIC)
 
 
 class Near(NamedTuple):
@@ -104,8 +56,8 @@ def _longest_words(needle: bytes) -> list[bytes]:
 
 
 def _has_half_of(words: list[bytes], document: Document) -> bool:
-    letters = document.derived(_lower_letters)
-    return 2 * sum(word.translate(None, _NOT_ALPHANUMERIC) in letters for word in words) >= len(words)
+    lower = document.derived(_lower_letters)
+    return 2 * sum(word.translate(None, NOT_ALPHANUMERIC) in lower for word in words) >= len(words)
 
 
 @dataclass(frozen=True)
@@ -133,11 +85,12 @@ class NearestPassage:
         if best is None:
             return None
         similarity, start, end = best
-        return Near(round(similarity, 1), prose.spot(*_whole_words(lower, start, end)))
+        spot = prose.spot(*_whole_words(lower, start, end))
+        return Near(round(similarity, 1), document.placed(spot, line_start(document.data, spot.line) + 1))
 
 
 def _lower_letters(document: Document) -> bytes:
-    return document.derived(_letters).lower()
+    return document.derived(letters).lower()
 
 
 def _whole_words(data: bytes, start: int, end: int) -> tuple[int, int]:

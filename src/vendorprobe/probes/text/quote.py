@@ -1,5 +1,6 @@
 """The `quote` probe: whether a passage occurs, word for word."""
 
+import re
 from collections.abc import Generator, Iterator
 from dataclasses import replace
 from typing import Annotated, Literal
@@ -16,10 +17,21 @@ from vendorprobe.probes.inquiry import Inquiry, OpenCorpus
 from vendorprobe.probes.interface import Steps
 from vendorprobe.probes.measurement import Finding, Measurement
 from vendorprobe.probes.scan.coverage import Account
-from vendorprobe.probes.text.passages import NearestPassage, QuoteFinder, Resemblance
+from vendorprobe.probes.scan.document import Spot
+from vendorprobe.probes.text.finder import QuoteFinder
+from vendorprobe.probes.text.passages import NearestPassage, Resemblance
 from vendorprobe.probes.text.prose import normalise
 
 LOOSELY = "Matches only with Markdown emphasis, links' targets, backticks or comment markers left out."
+INSIDE_A_WORD = "The text starts or ends inside a word or a number. If that is meant, add `partial = true`."
+COMMENTED_OUT = "This code is only in a comment or a docstring, where it does not run, so it is not `source` evidence."
+# A call, a subscript, an assignment or comparison, the end of a statement, or a statement of two words.
+_CODE = re.compile(
+    r"[\w\])]\(|\w\[|[\w\]] ?[-+*/|:=!<>]?= ?\S|[;{}]$"
+    r"|^\W*(import|from|return|await|raise|use) [\w.:]+( import \w+)?$"
+)
+_KEYWORD = "if|not|in|is|and|or|for|as|else|await|async|return|new|const|let"
+_SENTENCE = re.compile(rf"(?:(?<!\S)(?!(?:{_KEYWORD}) )[A-Za-z]+,? +){{4}}")
 # How many documents are searched for the passage nearest to a quote that is missing.
 _LIKELIEST = 10
 
@@ -30,6 +42,7 @@ class QuoteClaim(SearchingClaim):
     probe: Literal["quote"]
     text: Annotated[Text, Field(max_length=limits.QUOTE_CHARACTERS)]
     strict: bool = False
+    partial: bool = False
     expect: Expectation = Expect(at_least=1)
 
     def inquire(self, corpus: OpenCorpus) -> Inquiry:
@@ -44,25 +57,34 @@ class QuoteClaim(SearchingClaim):
         return self.expect.equals == 0 or self.expect.at_most == 0
 
     def measure(self, inquiry: Search) -> Steps:
-        findings = inquiry.ask(QuoteFinder(self.text, self.strict))
+        findings = inquiry.ask(QuoteFinder(self.text, self.strict, self.partial))
         yield
         found = findings.in_order()
         loosely = any(quoted.loosely for _, quoted in found)
         nearest = None if found or self.expects_none else (yield from self._nearest(inquiry))
+        places = {spot.stands for _, quoted in found for spot in quoted.spots}
+        is_disabled = bool(places) and places <= {"comment", "docstring"} and _looks_like_code(self.text)
+        notes = {LOOSELY: loosely, COMMENTED_OUT: is_disabled}
         return Finding(
             value=sum(quoted.found for _, quoted in found),
             hits=first_hits(spot.hit(path) for path, quoted in found for spot in quoted.spots),
             nearest=nearest,
-            notes=(LOOSELY,) if loosely else (),
+            advice=INSIDE_A_WORD if nearest and nearest.note == INSIDE_A_WORD else None,
+            demoted=("source", "documented") if is_disabled else None,
+            notes=tuple(note for note, applies in notes.items() if applies),
             command=self._command(inquiry.corpus, loosely=loosely),
         )
 
     def _nearest(self, inquiry: Search) -> Generator[None, None, Hit | None]:
         """A second look, taken only after a miss: first for the same words elsewhere, then for similar ones."""
         survey, scope = inquiry.survey, inquiry.scope
-        everywhere = survey.ask(QuoteFinder(self.text, self.strict), survey.scope(view=scope.view))
+        everywhere = survey.ask(QuoteFinder(self.text, self.strict, self.partial), survey.scope(view=scope.view))
+        inside = survey.ask(QuoteFinder(self.text, self.strict, partial=True), scope)
         alike = survey.ask(Resemblance(self.text), scope)
         yield
+        if inside.found:
+            path, quoted = inside.in_order()[0]
+            return _with_whole_words(quoted.spots[0]).hit(path, note=INSIDE_A_WORD)
         if everywhere.found:
             path, quoted = everywhere.in_order()[0]
             return quoted.spots[0].hit(path, note="The quote is here, outside the claim's scope.")
@@ -80,6 +102,19 @@ class QuoteClaim(SearchingClaim):
         if loosely:
             return commands.grep(corpus, self, ["-InF", "-C2"], [max(text.split(), key=len)])
         return commands.grep(corpus, self, ["-InF"], [text])
+
+
+def _looks_like_code(text: str) -> bool:
+    """A comment's own prose may be quoted as what the source says."""
+    outside_strings = re.sub(r"\"[^\"]*\"|'[^']*'", '""', normalise(text))
+    return bool(_CODE.search(outside_strings)) and not _SENTENCE.search(outside_strings)
+
+
+def _with_whole_words(spot: Spot) -> Spot:
+    """So that it shows how the passage differs from the quote."""
+    before, after = re.sub(r"\S+$", "", spot.before), re.sub(r"^\S+", "", spot.after)
+    match = spot.before[len(before) :] + spot.match + spot.after.removesuffix(after)
+    return spot._replace(before=before, match=match, after=after)
 
 
 class _QuoteSearch(Search):

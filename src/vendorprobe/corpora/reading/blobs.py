@@ -1,0 +1,46 @@
+"""Finds the base64 that is embedded in a text. It spells short words by chance, and no reader sees them."""
+
+import re
+import string
+from collections.abc import Iterator
+
+_ALPHABET = (string.ascii_letters + string.digits + "+/-_").encode()
+_SHORTEST = 60
+_IN_ALPHABET = bytes(byte in _ALPHABET for byte in range(256))
+_LONG_ENOUGH = b"\1" * _SHORTEST
+_SORTS = bytes.maketrans(_ALPHABET, b"a" * 26 + b"A" * 26 + b"0" * 10 + b"aaaa")
+_SORT_RUNS = re.compile(rb"a+|A+|0+")
+# The last line of a wrapped block is shorter than the others.
+_LAST_LINE = re.compile(rb"(?:\n|\\n)[ \t]*[A-Za-z0-9+/]+=")
+# In base64, six characters in ten differ in sort from the one before. In a long name or a path, three at most do.
+_RANDOM = 0.45
+_SAMPLE = 400
+_SIDE = 20
+_WRAPPED_ALPHABET = _ALPHABET + b"\n"
+
+
+def blobs(data: bytes) -> Iterator[tuple[int, int]]:
+    """Their starts and ends, in order."""
+    flags = data.translate(_IN_ALPHABET) + b"\0"
+    start = flags.find(_LONG_ENOUGH)
+    while start >= 0:
+        end = flags.find(b"\0", start)
+        if data.endswith(b"base64,", 0, start) or _looks_random(data[start:end]):
+            last_line = _LAST_LINE.match(data, end)
+            end = last_line.end() if last_line else end
+            yield start, end
+        start = flags.find(_LONG_ENOUGH, end)
+
+
+def _looks_random(run: bytes) -> bool:
+    middle = max(0, (len(run) - _SAMPLE) // 2)
+    sorts = run[middle : middle + _SAMPLE].translate(_SORTS)
+    # Hexadecimal has one case only, and may be a digest that somebody looks for.
+    is_mixed = b"A" in sorts and b"a" in sorts
+    return len(run) > 10 * _SAMPLE or (is_mixed and len(_SORT_RUNS.findall(sorts)) >= _RANDOM * len(sorts))
+
+
+def may_reach(data: bytes, start: int, end: int) -> bool:
+    """A quick test, which is false for nearly every span of ordinary text and true for any within a blob."""
+    sides = data[max(0, start - _SIDE) : start], data[end : end + _SIDE]
+    return any(len(side) == _SIDE and not side.translate(None, _WRAPPED_ALPHABET) for side in sides)

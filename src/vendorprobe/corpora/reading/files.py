@@ -1,0 +1,106 @@
+"""Opens a file, whatever it is, as the texts that a reader would find in it."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from vendorprobe import limits
+from vendorprobe.corpora.reading import archives, binary, encoding, formats, office, pdf, pictures
+from vendorprobe.corpora.reading.formats import Format
+
+_CONTAINERS = (*archives.ZIP, *archives.COMPRESSED, *archives.UNREAD, *pictures.SIGNATURES)
+# Formats that keep their text in a way that no module decodes, and that have no signature to go by.
+_UNREAD_ENDINGS = (".br", ".lzma", ".z", ".zlib", ".snappy", ".dmg", ".djvu", ".mobi", ".chm", ".gpg", ".enc", ".age")
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+
+
+class Text(NamedTuple):
+    """One text of a file, as UTF-8. Most files have just one."""
+
+    data: bytes
+    format: Format
+    ending: str
+    # Whether its lines are those of the file, so that a hit can name one.
+    has_lines: bool = True
+    # Its path within an archive.
+    member: str | None = None
+    # Whether its encoding is unknown, so that only its ASCII is certain.
+    is_guessed: bool = False
+
+
+@dataclass
+class Opened:
+    """All that could be read of a file."""
+
+    texts: list[Text] = field(default_factory=list)
+    # Whether it is compiled, packed or a picture, rather than a document.
+    is_binary: bool = False
+    # Why `texts` is not all that a reader would find, in a few words.
+    hole: str | None = None
+
+
+def open_file(content: bytes, ending: str) -> Opened:
+    """`ending` is what `formats.ending_of` gives for its path."""
+    return _open(content, ending, None, 0)
+
+
+def _open(content: bytes, ending: str, budget: archives.Budget | None, depth: int) -> Opened:
+    if pdf.is_pdf(content):
+        text, hole = pdf.text_of(content)
+        texts = [Text(text.encode(errors="replace"), formats.PAGES, ending, has_lines=False)] if text.strip() else []
+        return Opened(texts, hole=hole and f"a PDF with {hole}")
+    if content.startswith(_CONTAINERS) or archives.is_tar(content):
+        return _unpacked(content, ending, budget or archives.Budget(), depth)
+    if ending.endswith(_UNREAD_ENDINGS):
+        return Opened(is_binary=True, hole="a packed format that is not read")
+    if content.startswith(_OLD_OFFICE) and "EncryptedPackage".encode("utf-16-le") in content:
+        return Opened(is_binary=True, hole="an encrypted document")
+    if decoded := encoding.decoded(content):
+        data, is_guessed = decoded
+        return Opened([Text(data, formats.format_of(data, ending), ending, is_guessed=is_guessed)])
+    if ending in pictures.MEDIA:
+        return Opened(is_binary=True)
+    opened = Opened([Text(binary.strings(content), formats.BINARY, ending, has_lines=False)], is_binary=True)
+    if ending == ".pdf" or binary.is_packed(content):
+        opened.hole = "a damaged PDF" if ending == ".pdf" else "a program with compressed contents"
+    return opened
+
+
+def _unpacked(content: bytes, ending: str, budget: archives.Budget, depth: int) -> Opened:
+    opened = Opened(is_binary=True)
+    if content.startswith(pictures.SIGNATURES):
+        return opened
+    if content.startswith(archives.UNREAD):
+        return Opened(is_binary=True, hole="a packed format that is not read")
+    if depth >= limits.UNPACKED_DEPTH:
+        return Opened(is_binary=True, hole="archives nested too deep")
+    try:
+        if content.startswith(archives.COMPRESSED):
+            inner = _open(archives.decompressed(content, budget), ending.rpartition(".")[0], budget, depth + 1)
+            _add(opened, inner, None)
+        else:
+            _add_members(opened, list(archives.members(content, budget)), budget, depth)
+    except archives.OverBudget:
+        opened.hole = "an archive past the limits of unpacking"
+    except archives.DAMAGE:
+        opened.hole = "a damaged or encrypted archive"
+    return opened
+
+
+def _add_members(opened: Opened, members: list[tuple[str, bytes]], budget: archives.Budget, depth: int) -> None:
+    names = [name for name, _ in members]
+    if any(map(office.MAIN.fullmatch, names)) and {"[Content_Types].xml", "mimetype", "word/document.xml"} & {*names}:
+        text = b"".join(office.text_of(xml) for name, xml in members if office.TEXT.fullmatch(name))
+        opened.is_binary = False
+        opened.texts.append(Text(text, formats.SOURCE, "", has_lines=False))
+        if not text.strip() and any(name.lower().endswith(pictures.IMAGES) for name in names):
+            opened.hole = "a document of pictures"
+        members = [(name, content) for name, content in members if office.EMBEDDED.search(name)]
+    for name, content in members:
+        _add(opened, _open(content, formats.ending_of(name), budget, depth + 1), name)
+
+
+def _add(opened: Opened, inner: Opened, name: str | None) -> None:
+    for text in inner.texts:
+        member = "/".join(filter(None, (name, text.member))) or None
+        opened.texts.append(text._replace(has_lines=False, member=member))
+    opened.hole = opened.hole or inner.hole

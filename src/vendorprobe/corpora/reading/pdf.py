@@ -1,0 +1,79 @@
+"""The text of a PDF, in the form that `pages` describes."""
+
+import atexit
+import json
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from vendorprobe import limits
+
+_WORKER = Path(__file__).with_name("pdf_worker.py")
+
+
+class PdfText(NamedTuple):
+    text: str
+    # What kept some or all of it from being read. It completes "a PDF with …".
+    hole: str | None
+
+    @property
+    def is_too_large(self) -> bool:
+        return self.hole in ("too many pages", _OVER_LIMITS)
+
+
+_OVER_LIMITS = "more than the limits of time and memory allow"
+
+
+def is_pdf(content: bytes) -> bool:
+    return content.startswith(b"%PDF-") or content[:1024].lstrip(b"\xef\xbb\xbf\0\t\n\r ").startswith(b"%PDF-")
+
+
+class _Worker:
+    """One process for all the PDFs of a run, started at the first, and again after one has brought it down."""
+
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
+        self._lock = threading.Lock()
+        atexit.register(self._stop)
+
+    def read(self, content: bytes) -> PdfText:
+        with self._lock:
+            process = self._process if self._process and self._process.poll() is None else self._start()
+            assert process.stdin and process.stdout
+            answer = b""
+            try:
+                with suppress(BrokenPipeError):
+                    process.stdin.writelines((b"%d\n" % len(content), content))
+                    process.stdin.flush()
+                    answer = process.stdout.readline()
+            finally:
+                if not answer.endswith(b"\n"):
+                    self._stop()
+            return PdfText(*json.loads(answer)) if answer.endswith(b"\n") else PdfText("", _OVER_LIMITS)
+
+    def _start(self) -> "subprocess.Popen[bytes]":
+        self._stop()
+        caps = map(str, (limits.PDF_PAGES, limits.PDF_MEMORY_BYTES, limits.PDF_SECONDS))
+        # -P: the modules beside the worker must not stand in for the standard library's.
+        self._process = process = subprocess.Popen(
+            [sys.executable, "-P", _WORKER, *caps],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        )
+        if process.stdout is None or not process.stdout.readline():
+            raise RuntimeError("The PDF reader did not start. Is pypdfium2 installed?")
+        return process
+
+    def _stop(self) -> None:
+        if process := self._process:
+            self._process = None
+            with suppress(BrokenPipeError), process:
+                process.kill()
+
+
+text_of = _Worker().read

@@ -1,0 +1,29 @@
+"""Where a quotation may start and end: at the edge of a word or a number."""
+
+import re
+import unicodedata
+
+# Thai, Lao, Tibetan, Burmese, Khmer, kana and Han, which are written without spaces.
+_UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff]")
+# With a bar at the place, and any letter as "a": what is one word or one number, though it has punctuation in it.
+_JOINED = r"[a0]\|[a0]|[a0]_+\|_*[a0]|[a0]\|_+[a0]|0\|[.,]0|0[.,]\|0|0\|-0"
+# "compliant" is no quotation of "non-compliant", nor "5" of "-5" or ".5". But "30" is one of "30-day".
+_INSIDE_AT_START = re.compile(rf"{_JOINED}|[a0]-\|[a0]|(?:^|[ (=])[-−.]\|0")
+_INSIDE_AT_END = re.compile(rf"{_JOINED}|a\|'t")
+_REACH = 12
+
+
+def is_edge(text: bytes | bytearray, offset: int, *, opens: bool) -> bool:
+    """`text` is normalised, and `opens` says whether the quotation starts here or ends here."""
+    before = text[max(0, offset - _REACH) : offset].decode(errors="ignore")[-3:]
+    after = text[offset : offset + _REACH].decode(errors="ignore")[:3]
+    if before.endswith(("\\n", "\\t")) or _UNSPACED.search(before[-1:] + after[:1]):
+        return True
+    shape = _shape(before) + "|" + ("'t" if re.match(r"'t\b", after) else _shape(after))
+    return not (_INSIDE_AT_START if opens else _INSIDE_AT_END).search(shape)
+
+
+def _shape(text: str) -> str:
+    sorts = {"L": "a", "M": "a", "N": "0"}
+    # A raised number is a footnote's mark.
+    return "".join(" " if c in "|¹²³⁴⁵⁶⁷⁸⁹" else sorts.get(unicodedata.category(c)[0], c) for c in text)

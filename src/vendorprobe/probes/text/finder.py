@@ -1,0 +1,134 @@
+"""The examiner that finds a quotation, in a text as it is written and as it is seen."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import ClassVar, NamedTuple
+
+from vendorprobe import limits
+from vendorprobe.corpora.evidence import Stands
+from vendorprobe.corpora.reading import formats, pages
+from vendorprobe.probes.scan.document import UNKNOWN_ENCODING, Document, Seen, Spot, Unexaminable
+from vendorprobe.probes.scan.standing import stands
+from vendorprobe.probes.scan.terms import NOT_ALPHANUMERIC
+from vendorprobe.probes.text.prose import Prose, as_written, normalise, unmarked, without_markup
+
+_LINK_TARGET = re.compile(rb"\]\((?:[^()\n]|\([^()\n]{0,200}\)){0,2000}+\)")
+# Where a quotation runs through several of these, it stands in the first.
+_LIVELIEST: tuple[Stands, ...] = ("binary", "code", "string", "docstring", "comment")
+
+
+class Quoted(NamedTuple):
+    found: int
+    spots: tuple[Spot, ...]
+    # Whether markup had to be left out to find them all.
+    loosely: bool
+
+
+class _Attempt(NamedTuple):
+    needle: bytes
+    prose: Prose
+    # None for the text as it is written.
+    seen: Seen | None
+    loosely: bool
+
+
+@dataclass(frozen=True)
+class QuoteFinder:
+    """Finds the text as it is written or, unless `strict`, with markup left out of both."""
+
+    reads_binaries: ClassVar[bool] = True
+
+    text: str
+    strict: bool = False
+    # Whether it may start or end inside a word or a number.
+    partial: bool = False
+
+    @cached_property
+    def _needles(self) -> tuple[bytes, bytes]:
+        return normalise(self.text).encode(), b"" if self.strict else normalise(without_markup(self.text)).encode()
+
+    @cached_property
+    def _words(self) -> list[bytes]:
+        # Normalising can't make any of these characters out of others. It does make K, from the kelvin sign.
+        words = re.findall(rb"[A-JL-Za-z0-9]+", self._needles[1] or self._needles[0])
+        return sorted(set(words), key=lambda word: (-len(word), word))[:4]
+
+    def examine(self, document: Document) -> Quoted | None:
+        if found := [quoted for part in document.parts if (quoted := self._find(part))]:
+            spots = tuple(islice((spot for quoted in found for spot in quoted.spots), limits.HITS))
+            return Quoted(sum(each.found for each in found), spots, any(each.loosely for each in found))
+        if not self.text.isascii() and any(part.text.is_guessed for part in document.parts):
+            raise Unexaminable(UNKNOWN_ENCODING)
+        return None
+
+    def _find(self, document: Document) -> Quoted | None:
+        """In whichever form of the text has most, and of equals the first."""
+        if document.text.format is not formats.PAGES:
+            written = document.derived(letters)
+            if not all(word in written for word in self._words):
+                return None
+        # A compiler packs strings together with nothing between them.
+        partial = self.partial or document.text.format is formats.BINARY
+        most, best = 0, None
+        for attempt in self._attempts(document):
+            if (found := sum(1 for _ in attempt.prose.starts(attempt.needle, partial=partial))) > most:
+                most, best = found, attempt
+        if best is None:
+            return None
+        starts = islice(best.prose.starts(best.needle, partial=partial), limits.HITS)
+        return Quoted(most, tuple(self._spots(document, best, starts)), best.loosely)
+
+    def _attempts(self, document: Document) -> Iterator[_Attempt]:
+        exact, bare = self._needles
+        yield _Attempt(exact, document.derived(as_written), None, loosely=False)
+        if bare and document.text.format is not formats.BINARY:
+            yield _Attempt(bare, document.derived(unmarked), None, loosely=True)
+        is_paged = document.text.format is formats.PAGES
+        for seen in document.renditions(pages.lenses(pages.Hyphens.of(exact)) if is_paged else None):
+            for needle in dict.fromkeys(filter(None, (exact, bare))):
+                if not (self.strict and seen.drops_markup):
+                    loosely = seen.drops_markup or needle != exact
+                    yield _Attempt(needle, seen.document.derived(as_written), seen, loosely)
+
+    def _spots(self, document: Document, attempt: _Attempt, starts: Iterator[int]) -> Iterator[Spot]:
+        data = attempt.seen.document.data if attempt.seen else document.data
+        words = re.findall(rb"[0-9A-Za-z]+", attempt.needle)
+        reached = 0
+        for start in starts:
+            spot = attempt.prose.spot(start, start + len(attempt.needle))
+            offsets = _offsets(data, max(reached, line_start(data, spot.line)), words)
+            reached = offsets[0] + 1
+            if attempt.seen:
+                offsets = [attempt.seen.rendition.origin(offset) for offset in offsets]
+                spot = spot._replace(line=document.line_at(offsets[0]))
+            spot = document.placed(spot, offsets[0])
+            places = {spot.stands, *(stands(document, offset) for offset in (offsets[0], offsets[-1]))}
+            yield spot._replace(stands=next((each for each in _LIVELIEST if each in places), None))
+
+
+def _offsets(data: bytes, start: int, words: list[bytes]) -> list[int]:
+    """Of the first and the last of these words, where they next follow each other. Normalising kept only the line."""
+    run = re.compile(rb"[^0-9A-Za-z]*+".join(words)).search(data, start, start + 20 * limits.QUOTE_CHARACTERS)
+    is_on_the_line = run and data.find(b"\n", start, run.start()) < 0
+    return [run.start(), max(run.start(), run.end() - 1)] if run and is_on_the_line else [_first_word(data, start)]
+
+
+def _first_word(data: bytes, start: int) -> int:
+    found = re.compile(rb"\S").search(data, start)
+    return found.start() if found else start
+
+
+def line_start(data: bytes, line: int | None) -> int:
+    found = re.compile(rb"(?:[^\n]*+\n){%d}+" % ((line or 1) - 1)).match(data)
+    return found.end() if found else 0
+
+
+def letters(document: Document) -> bytes:
+    """Holds every word that any form of the text does, and costs far less to make."""
+    forms = {document.data, document.sketch}
+    if b"](" in document.data and document.text.format.sketch is None:
+        forms.add(_LINK_TARGET.sub(b"", document.data))
+    return b" ".join(sorted(form.translate(None, NOT_ALPHANUMERIC) for form in forms))
