@@ -32,8 +32,8 @@ def test_cached_and_uncached_runs_agree_before_and_after_a_change(audited, repos
         first, second = audited.run().results, audited.run().results
         shutil.rmtree(tmp_path / "cache")
         assert first == second == audited.run().results
-    assert [result.value for result in first] == [18, 18, 1, 18, 0, 2]
-    assert len(first[0].hits) == 18
+    assert [result.value for result in first] == [19, 19, 1, 18, 0, 2]
+    assert len(first[0].hits) == 19
 
 
 def test_a_rerun_does_not_read_an_unchanged_blob(audited, repository):
