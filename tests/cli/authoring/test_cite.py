@@ -75,7 +75,7 @@ def test_quotations_are_sorted_and_the_claim_to_paste_holds(project):
     code, found = cite(project, dedent(article))
     assert (code, [each["status"] for each in found]) == (
         1,
-        ["checked", "found", "near", "nowhere", "found", "unclosed"],
+        ["checked", "found", "near", "nowhere", "near", "unclosed"],
     )
     assert "[-on-] {+off+}" in found[2]["difference"] and found[3]["line"] == 3
     project.write({"audit.toml": (project.root / "audit.toml").read_text() + "\n" + found[1]["claim"]})
@@ -93,3 +93,29 @@ def test_a_quoted_query_is_checked_by_the_search_that_sends_it(project):
     search += '[claims.s]\nsays = "So."\nprobe = "search"\ncorpus = "index"\nterms = ["hebbian"]'
     project.claim(f"{CLAIM}\n{search}")
     assert cite(project, """Run q='"hebbian" org:acme' yourself.""")[1][0]["claims"] == ["s"]
+
+
+def test_latex_has_its_own_marks_and_comments(project):
+    source = (
+        "It is ``off \\emph{by}\ndefault'' % not ``this one''\n\\enquote{100\\% caf\\'e \\ldots{} now} \\verb|``a''|"
+    )
+    project.write({"post.tex": source})
+    assert texts(project.root / "post.tex") == ["off by default", "100% café", "now"]
+
+
+@pytest.mark.parametrize(
+    ("article", "statuses"),
+    [
+        ("“Search history … is not sold”", ["checked", "checked"]),
+        ("“Search history … sold to brokers”", ["elided", "elided"]),
+        ("“to brokers … Search history”", ["elided", "elided"]),
+        ("No marks at all.", []),
+    ],
+)
+def test_an_ellipsis_may_not_turn_the_sense_and_an_article_without_quotations_does_not_pass(project, article, statuses):
+    passage = "Search history, old or new, is not sold to brokers."
+    project.write({"docs/a.md": passage, "post.md": article})
+    project.claim(f'probe = "quote"\ntext = "{passage}"')
+    done = project.cli("cite", "post.md", "--json")
+    assert [each["status"] for each in json.loads(done.stdout)["quotations"]] == statuses
+    assert done.returncode == (0 if "checked" in statuses else 1)

@@ -10,10 +10,13 @@ from urllib.parse import urlsplit
 from markdown_it import MarkdownIt
 
 from vendorprobe import limits
+from vendorprobe.cli.authoring import latex
 from vendorprobe.cli.authoring.quotations import MARKS, Paragraph, Quotation, quotations
 from vendorprobe.cli.authoring.scratch import scratch_access, scratch_audit
 from vendorprobe.corpora.access import Settings
 from vendorprobe.corpora.http.exchange import Exchange
+from vendorprobe.corpora.reading import pages
+from vendorprobe.corpora.reading.rendition import Lens, render
 from vendorprobe.corpora.web import html, text
 from vendorprobe.corpora.web.fetcher import Fetcher
 from vendorprobe.errors import Unavailable, VendorprobeError
@@ -26,6 +29,8 @@ _TYPES = {
 _HIDE = {ord(mark): 0xF0000 + index for index, mark in enumerate(MARKS)}
 _SHOW = {hidden: mark for mark, hidden in _HIDE.items()}
 _QUOTED = "\U000f0100"
+# As TeX's users also write in plain text.
+_TYPED_MARKS = re.compile(r"``([^`]{1,5000}?)''")
 _FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\n[\w-]+ *[:=].*?\n\1\n", re.S)
 
 
@@ -37,7 +42,10 @@ def read_article(article: str, timeout: float) -> list[Quotation]:
         raise VendorprobeError(f"{article} can't be read ({error.reason}). {error.advice}") from None
     if len(found) > limits.QUOTATIONS:
         raise VendorprobeError(f"{article} has more than {limits.QUOTATIONS:,} quotations. Check it in parts.")
-    return [replace(each, text=each.text.translate(_SHOW)) for each in found]
+    return [
+        replace(each, text=each.text.translate(_SHOW), parts=tuple(part.translate(_SHOW) for part in each.parts))
+        for each in found
+    ]
 
 
 def _fetch(url: str, timeout: float) -> Exchange:
@@ -66,13 +74,18 @@ def _paragraphs(reply: Exchange) -> Iterator[Paragraph]:
     # Raises unless there is text, so that an unreadable article never passes for one with no quotations.
     content, doubt = text.text_of(reply)
     if doubt:
-        cause = "is a PDF with pages that give no text" if text.is_pdf(reply) else "is not UTF-8"
+        cause = "is a PDF that can't be read whole" if text.is_pdf(reply) else "is not UTF-8"
         raise VendorprobeError(f"{reply.url} {cause}. Save it as UTF-8 text, Markdown or HTML.")
     if reply.is_html:
         return _html(text.decode(reply).content)
     content = content.replace("\r", "\n")
+    if urlsplit(reply.url).path.lower().endswith((".tex", ".ltx")) or "\\begin{document}" in content:
+        return _plain(latex.prose(content))
+    if text.is_pdf(reply):
+        mended = render(content.encode(), Lens((pages.without_heads, pages.Hyphens())))
+        return iter([Paragraph(mended.data.decode() if mended else content)])
     is_markdown = "text/markdown" in (reply.media_type, _TYPES.get(Path(urlsplit(reply.url).path).suffix))
-    return _markdown(content) if is_markdown else _plain(content)
+    return _markdown(content) if is_markdown else _plain(_TYPED_MARKS.sub(r"“\1”", content))
 
 
 def _plain(content: str) -> Iterator[Paragraph]:

@@ -14,6 +14,7 @@ from vendorprobe.reports.terminal.summary import text
 
 _TITLES: dict[CitationStatus, str] = {
     "checked": "checked by a claim",
+    "elided": "with an ellipsis that may change the sense",
     "found": "found but in no claim",
     "near": "nearly found",
     "nowhere": "found nowhere",
@@ -51,6 +52,7 @@ def as_json(found: Citations, audit: Audit) -> dict[str, object]:
             "line": each.quotation.line,
             "status": each.status,
             "claims": each.claims,
+            "left_out": each.left_out,
             "corpus": each.corpus,
             "hit": each.hit and each.hit.model_dump(mode="json", exclude_defaults=True),
             "difference": _difference(each),
@@ -64,6 +66,9 @@ def as_json(found: Citations, audit: Audit) -> dict[str, object]:
 def _details(citation: Citation) -> Iterator[str]:
     if citation.claims:
         yield wording.value(list(citation.claims))
+    yield from (f"Left out: “{words}”" for words in citation.left_out)
+    if citation.status == "elided" and not citation.left_out:
+        yield "No claim has all its parts in their order. Quote the whole passage in one, to show what is left out."
     if citation.hit:
         yield f"{citation.corpus}: {wording.location(citation.hit)} {citation.hit.url or ''}"
     yield from filter(None, [_difference(citation)])

@@ -1,12 +1,12 @@
 """Sorts an article's quotations: checked by a claim, found in a corpus, nearly found, or found nowhere."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Literal, cast
 
 from vendorprobe.audit.model import Audit, Claim
+from vendorprobe.cli.authoring.omissions import omission
 from vendorprobe.cli.authoring.quotations import Quotation
 from vendorprobe.corpora.access import Access
 from vendorprobe.corpora.evidence import Hit
@@ -15,12 +15,13 @@ from vendorprobe.errors import DamagedCopy, Unavailable
 from vendorprobe.probes.inquiry import OpenCorpus
 from vendorprobe.probes.registry import PROBES
 from vendorprobe.probes.scan.coverage import account
+from vendorprobe.probes.text.edges import is_quoted_in
 from vendorprobe.probes.text.finder import QuoteFinder
 from vendorprobe.probes.text.passages import NearestPassage
 from vendorprobe.probes.text.prose import normalise, without_markup
 
 # `unsearched` takes the place of `nowhere` when some corpus could not be read whole.
-CitationStatus = Literal["checked", "found", "near", "nowhere", "unsearched", "unclosed"]
+CitationStatus = Literal["checked", "elided", "found", "near", "nowhere", "unsearched", "unclosed"]
 
 # Below this, out of 100, a passage is another sentence rather than a misquotation.
 _NEAR = 78
@@ -38,6 +39,8 @@ class Citation:
     text: str | None = None
     corpus: str | None = None
     hit: Hit | None = None
+    # What its ellipses leave out, where a claim shows that.
+    left_out: tuple[str, ...] = ()
 
 
 @dataclass
@@ -51,7 +54,7 @@ class Citations:
 def cite_quotations(quotations: Sequence[Quotation], corpora: Sequence[str], access: Access) -> Citations:
     """Corpora are opened only if some quotation has no claim."""
     checked = {name: _checked_words(claim, access.audit) for name, claim in access.audit.claims.items()}
-    settled = {q: Citation(q, "checked", claims) for q in quotations if (claims := _claims_on(q, checked))}
+    settled = {q: _checked(q, claims, checked) for q in quotations if (claims := _claims_on(q, checked))}
     settled |= {quotation: Citation(quotation, "unclosed") for quotation in quotations if quotation.unclosed}
     result = Citations([])
     if len(settled) < len(set(quotations)):
@@ -63,6 +66,20 @@ def cite_quotations(quotations: Sequence[Quotation], corpora: Sequence[str], acc
     missing: CitationStatus = "unsearched" if result.unread else "nowhere"
     result.citations = [settled.get(quotation) or Citation(quotation, missing) for quotation in quotations]
     return result
+
+
+def _checked(quotation: Quotation, claims: tuple[str, ...], checked: dict[str, tuple[list[str], set[str]]]) -> Citation:
+    """True parts can make a false whole, so a quotation with ellipses needs one claim that shows what they hide."""
+    if not quotation.parts:
+        return Citation(quotation, "checked", claims)
+    parts = [_bare(part).strip(f"{_TRAILING} ") for part in quotation.parts]
+    omissions = [each for name in claims for passage in checked[name][0] if (each := omission(parts, passage))]
+    if not omissions:
+        return Citation(quotation, "elided", claims)
+    fairest = min(omissions, key=lambda each: each.may_change_the_sense)
+    return Citation(
+        quotation, "elided" if fairest.may_change_the_sense else "checked", claims, left_out=fairest.left_out
+    )
 
 
 def _checked_words(claim: Claim, audit: Audit) -> tuple[list[str], set[str]]:
@@ -77,12 +94,10 @@ def _checked_words(claim: Claim, audit: Audit) -> tuple[list[str], set[str]]:
 
 def _claims_on(quotation: Quotation, checked: dict[str, tuple[list[str], set[str]]]) -> tuple[str, ...]:
     words = _bare(quotation.text).rstrip(_TRAILING)
-    # "safe by default" is no part of "unsafe by default".
-    whole = re.compile(rf"(?<![A-Za-z0-9-]){re.escape(words)}(?![A-Za-z0-9])")
     return tuple(
         name
         for name, (passages, terms) in checked.items()
-        if words and (words.lower() in terms or any(map(whole.search, passages)))
+        if words and (words.lower() in terms or any(is_quoted_in(words, passage) for passage in passages))
     )
 
 

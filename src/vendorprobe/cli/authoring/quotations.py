@@ -7,10 +7,16 @@ from dataclasses import dataclass
 from vendorprobe.probes.text.prose import normalise
 
 # Each opening mark, and those that close it. Editors mix straight and curly, so either closes either.
-_CLOSERS = {'"': '"”', "“": '"”', "„": "“”", "«": "»", "'": "'’", "‘": "'’"}
-_SINGLE = "'‘’"
-MARKS = "\"“”„«»'‘’"
-_OMISSION = re.compile(r"\[(?:\.\.\.|…)\]|(?<!\S)(?:\.\.\.|…|\. \. \.)(?!\S)|…")
+_CLOSERS = {'"': '"”', "“": '"”', "„": '“”"', "‟": "”", "«": "»", "»": "«»", "”": "”", "＂": "＂"}
+_CLOSERS |= {"'": "'’", "‘": "'’", "‚": "‘’", "‹": "›", "›": "‹›", "「": "」", "『": "』", "｢": "｣", "〝": "〞〟"}
+_SINGLE = "'‘’‚‹›"
+MARKS = "".join(sorted({*_CLOSERS, *"".join(_CLOSERS.values())}))
+# Whatever stands around these, they open a quotation, or close the one that is open.
+_ALWAYS_OPEN, _ALWAYS_CLOSE = "“„‟«「『｢〝＂", "”»«›‹」』｣〞〟＂"
+_OMISSION = re.compile(
+    r"(?:\[|(?<!\w)\() ?(?:\.\.\.|…+|\. \. \.) ?[\])]|\.{3,4}(?![)\]}])|(?<!\S)\. \. \.(?: \.)?(?!\S)|[…⋯]+"
+)
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u9fff\uff00-\uffef]")
 
 
 @dataclass(frozen=True)
@@ -31,11 +37,14 @@ class Quotation:
     line: int | None
     # A double mark that nothing closes: `text` is what follows it, and may not be a quotation at all.
     unclosed: bool = False
+    # If it is one part of a quotation with ellipses, all the parts.
+    parts: tuple[str, ...] = ()
 
     @property
     def words(self) -> int:
         """Where a script has no spaces, two characters count as a word."""
-        return len(self.text.split()) + len(re.findall("[\u0e00-\u0e7f\u3040-\u9fff]{2}", self.text))
+        text = " ".join(self.parts) or self.text
+        return len(text.split()) + len(re.findall("[\u0e00-\u0e7f\u3040-\u9fff]{2}", text))
 
 
 def quotations(paragraph: Paragraph) -> Iterator[Quotation]:
@@ -45,9 +54,10 @@ def quotations(paragraph: Paragraph) -> Iterator[Quotation]:
     if paragraph.quoted and not (spans and spans[0][0] <= 1):
         spans = [(0, len(text), False)]
     for start, end, unclosed in spans:
-        for part in [text[start:end]] if unclosed else _OMISSION.split(text[start:end]):
-            if words := normalise(part):
-                yield Quotation(words, paragraph.line_at(start), unclosed)
+        pieces = [text[start:end]] if unclosed else _OMISSION.split(text[start:end])
+        parts = tuple(part for part in map(normalise, pieces) if part.strip(".,;: "))
+        for part in parts:
+            yield Quotation(part, paragraph.line_at(start), unclosed, parts if len(parts) > 1 else ())
 
 
 def _spans(text: str) -> Iterator[tuple[int, int, bool]]:
@@ -72,14 +82,15 @@ def _spans(text: str) -> Iterator[tuple[int, int, bool]]:
 
 def _opens(text: str, at: int) -> bool:
     mark, before, after = text[at], text[at - 1 : at] if at else " ", text[at + 1 : at + 2] or " "
-    if mark in "“„«":
+    if mark in _ALWAYS_OPEN or (mark == '"' and _UNSPACED.match(before) and not after.isspace()):
         return True
-    starts_a_word = (before.isspace() or before in "([{—–-/:=*_>\"“'‘") and not after.isspace()
-    return starts_a_word and (mark == '"' or (mark in "'‘" and not after.isdigit()))
+    starts_a_word = (before.isspace() or before in "([{—–-/:=*_>\"“'‘„»") and not after.isspace()
+    # Swedish and Finnish open with ”, and German and Danish with ».
+    return starts_a_word and (mark in '"”»' or (mark in "'‘‚‹›" and not after.isdigit()))
 
 
 def _closes(text: str, at: int, opener: str) -> bool:
     mark, before, after = text[at], text[at - 1], text[at + 1 : at + 2]
-    if mark in "”»" or opener == "„":
+    if mark in _ALWAYS_CLOSE or opener == "„" or _UNSPACED.match(after):
         return True
     return not (before.isspace() and after.strip()) and not after.isalnum()

@@ -18,7 +18,9 @@ from vendorprobe.runs.load import load_audit
 
 
 def cite(
-    article: Annotated[str, typer.Argument(metavar="ARTICLE", help="A Markdown, HTML, text or PDF file, or a URL.")],
+    article: Annotated[
+        str, typer.Argument(metavar="ARTICLE", help="A Markdown, HTML, LaTeX, text or PDF file, or a URL.")
+    ],
     audit: AuditOption = None,
     only: OnlyCorpora = None,
     min_words: Annotated[int, typer.Option(min=1, metavar="N", help="Leave out shorter quotations.")] = 2,
@@ -39,4 +41,6 @@ def cite(
         output.show(citations.listing(found, loaded), wrap=False)
     if short := len(quoted) - len(kept):
         output.warn([f"Left out {plural(short, 'quotation')} of under {min_words} words. See --min-words."])
-    raise typer.Exit(0 if all(each.status == "checked" for each in found.citations) else 1)
+    if not kept:
+        output.warn([f"No quotation was seen in {article}, so nothing was checked. Is each between quotation marks?"])
+    raise typer.Exit(0 if kept and all(each.status == "checked" for each in found.citations) else 1)

@@ -32,9 +32,15 @@ _SUFFIXES = {
     "zig": "zig",
 }
 SUFFIXES = {language: tuple(f".{suffix}" for suffix in each.split()) for language, each in _SUFFIXES.items()}
+_HOSTS = {"javascript": (".vue", ".svelte"), "typescript": (".vue", ".svelte"), "python": (".ipynb",)}
 ALIASES = {"py": "python", "ts": "typescript", "js": "javascript", "rs": "rust", "c++": "cpp", "c#": "csharp"}
 
 
 def grammars(language: str) -> tuple[str, ...]:
     """A claim about TypeScript that left .tsx files out would give a false zero."""
     return ("typescript", "tsx") if language == "typescript" else (language,)
+
+
+def endings(grammar: str) -> tuple[str, ...]:
+    """Of its own files, and of those that have its code inside them."""
+    return (*SUFFIXES[grammar], *_HOSTS.get(grammar, ()))

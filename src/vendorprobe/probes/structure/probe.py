@@ -16,7 +16,7 @@ from vendorprobe.probes.documents import Search, SearchingClaim, first_hits
 from vendorprobe.probes.inquiry import OpenCorpus
 from vendorprobe.probes.interface import Steps
 from vendorprobe.probes.measurement import Finding
-from vendorprobe.probes.structure.languages import ALIASES, SUFFIXES, grammars
+from vendorprobe.probes.structure.languages import ALIASES, SUFFIXES, endings, grammars
 from vendorprobe.probes.structure.syntax import TreeMatcher, rule_problem
 
 
@@ -68,7 +68,10 @@ class StructureClaim(SearchingClaim):
         return "list" if self.capture else "number"
 
     def suffixes(self) -> tuple[str, ...]:
-        return tuple(suffix for grammar in grammars(self.language) for suffix in SUFFIXES[grammar])
+        return tuple(suffix for grammar in grammars(self.language) for suffix in endings(grammar))
+
+    def landmarks(self) -> list[str]:
+        return re.findall(r"[\w$#]+", self.within or "")[-1:]
 
     def miss_needs_control(self) -> bool:
         return self.specimen is None
@@ -81,7 +84,7 @@ class StructureClaim(SearchingClaim):
         within = tuple(re.findall(r"[\w$#]+", self.within or ""))
         matchers = [TreeMatcher(grammar, self._rule, within, self.capture) for grammar in grammars(self.language)]
         asked = [
-            inquiry.ask(matcher, survey.scope(self.paths, self.exclude, self.view(), SUFFIXES[matcher.grammar]))
+            inquiry.ask(matcher, survey.scope(self.paths, self.exclude, self.view(), endings(matcher.grammar)))
             for matcher in matchers
         ]
         yield

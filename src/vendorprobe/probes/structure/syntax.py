@@ -4,15 +4,16 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from ast_grep_py import SgNode, SgRoot
 
 from vendorprobe import limits
 from vendorprobe.probes.scan.document import Document, Spot, Unexaminable
+from vendorprobe.probes.structure.embedded import Code, code_in
+from vendorprobe.probes.structure.forms import parse, plain_forms, span
 
-# The parser recovers from an error by skipping text, or by inventing an empty token.
-_SUSPECT: Any = {"rule": {"any": [{"kind": "ERROR"}, {"regex": "^$"}]}}
 _DEFINITION = re.compile(
     r"(definition|declaration|_item|_spec|_specifier|variable_declarator|signature|module|^(class|method))$"
 )
@@ -27,17 +28,27 @@ class Matches(NamedTuple):
     captured: tuple[str, ...]
 
 
+class _Tree:
+    """One piece of code, parsed. Its `root` is None if that failed."""
+
+    def __init__(self, code: Code) -> None:
+        self.code = code
+        self.root = SgRoot(code.text, code.grammar).root() if code.is_fragment else parse(code.text, code.grammar)
+
+    @cached_property
+    def plain_roots(self) -> list[SgNode]:
+        return plain_forms(self.root, self.code.text, self.code.grammar) if self.root else []
+
+
 @dataclass(frozen=True)
 class _Parse:
     grammar: str
 
-    def __call__(self, document: Document) -> SgNode | None:
-        root = SgRoot(document.data.decode(errors="replace"), self.grammar).root()
-        return None if any(map(_is_error, root.find_all(_SUSPECT))) else root
-
-
-def _is_error(node: SgNode) -> bool:
-    return node.kind() in ("ERROR", "block") or not node.is_named() or "identifier" in node.kind()
+    def __call__(self, document: Document) -> list[_Tree]:
+        pieces = code_in(document.data.decode(errors="replace"), document.text.ending, self.grammar)
+        if sum(len(code.text) for code in pieces) > limits.PARSED_BYTES:
+            raise Unexaminable("too large to parse")
+        return [_Tree(code) for code in pieces]
 
 
 @dataclass(frozen=True)
@@ -53,20 +64,36 @@ class TreeMatcher:
     def examine(self, document: Document) -> Matches | None:
         if not all(name.encode() in document.data for name in self.within):
             return None
-        if len(document.data) > limits.PARSED_BYTES:
-            raise Unexaminable("too large to parse")
-        if (root := document.derived(_Parse(self.grammar))) is None:
-            raise Unexaminable("unparsable")
+        trees = document.derived(_Parse(self.grammar))
+        scoped = [tree for tree in trees if tree.root and self._scopes(tree.root)]
+        found = [(tree.code, node) for tree in scoped for node in self._nodes(tree)]
+        captured = tuple(text for code, node in found for text in self._captured(node, code.text))
+        spots = tuple(_spot(node, code) for code, node in found[: limits.HITS])
+        if any(tree.root is None for tree in trees):
+            raise Unexaminable("unparsable", Matches(len(found), spots, captured) if found else None)
+        return Matches(len(found), spots, captured) if scoped or not self.within else None
+
+    def _scopes(self, root: SgNode) -> list[SgNode]:
         scopes = [root]
         for name in self.within:
             scopes = [definition for scope in scopes for definition in _definitions(scope, name)]
-        if not scopes:
-            return None
-        nodes = dict(sorted({_place(node): node for scope in scopes for node in self.find(scope)}.items()))
-        captured = [text for node in nodes.values() for text in self._captured(node)]
-        lines = document.data.decode(errors="replace").split("\n") if nodes else []
-        spots = tuple(_spot(node, lines) for node in list(nodes.values())[: limits.HITS])
-        return Matches(len(nodes), spots, tuple(captured))
+        return scopes
+
+    def _nodes(self, tree: _Tree) -> list[SgNode]:
+        """In order. One that ends where a match in an earlier form does is that match."""
+        assert tree.root
+        nodes: dict[tuple[int, int, str], SgNode] = {}
+        for root in [tree.root, *(tree.plain_roots if self._may_have_other_forms(tree.code.text) else ())]:
+            known = {place[1:] for place in nodes}
+            matches = {_place(node): node for scope in self._scopes(root) for node in self.find(scope)}
+            nodes |= {place: node for place, node in matches.items() if place[1:] not in known}
+        return [nodes[place] for place in sorted(nodes)]
+
+    def _may_have_other_forms(self, text: str) -> bool:
+        """A rule that says what a node must not have is about the code as it is written."""
+        rule = json.loads(self.rule)
+        names = re.findall(r"(?<![$\w])[A-Za-z_]\w+", rule["pattern"]) if isinstance(rule.get("pattern"), str) else ()
+        return '"not":' not in self.rule and all(name in text for name in names)
 
     def find(self, scope: SgNode) -> list[SgNode]:
         config: Any = {"rule": json.loads(self.rule)}
@@ -74,26 +101,29 @@ class TreeMatcher:
 
     def finds(self, specimen: str) -> bool:
         """A specimen may be a fragment, so it need not parse cleanly."""
-        nodes = self.find(SgRoot(specimen, self.grammar).root())
-        return any(self.capture is None or self._captured(node) for node in nodes)
+        root = SgRoot(specimen, self.grammar).root()
+        nodes = [node for form in (root, *plain_forms(root, specimen, self.grammar)) for node in self.find(form)]
+        return any(self.capture is None or self._captured(node, specimen) for node in nodes)
 
-    def _captured(self, node: SgNode) -> list[str]:
+    def _captured(self, node: SgNode, text: str) -> list[str]:
         if self.capture is None:
             return []
         single = node.get_match(self.capture)
         several = (n for n in node.get_multiple_matches(self.capture) if n.is_named() and "comment" not in n.kind())
-        return [" ".join(each.text().split()) for each in ([single] if single else several)]
+        return [" ".join(text[slice(*span(each))].split()) for each in ([single] if single else several)]
 
 
 def _place(node: SgNode) -> tuple[int, int, str]:
-    return node.range().start.index, node.range().end.index, node.kind()
+    return *span(node), node.kind()
 
 
-def _spot(node: SgNode, lines: list[str]) -> Spot:
-    start, end, text = node.range().start, node.range().end, node.text()
+def _spot(node: SgNode, code: Code) -> Spot:
+    start, end = span(node)
+    text = code.text[start:end]
     shown = "\n".join(text[:600].split("\n")[:8])
-    before = "\n".join([*lines[max(0, start.line - 1) : start.line], lines[start.line][: start.column]])[-160:]
-    return Spot(start.line + 1, before, shown, lines[end.line][end.column : end.column + 160] if shown == text else "")
+    before = "\n".join(code.text[max(0, start - 160) : start].split("\n")[-2:])
+    after = code.text[end : end + 160].partition("\n")[0] if shown == text else ""
+    return Spot(code.line + (node.range().start.line if code.has_lines else 0), before, shown, after)
 
 
 def _definitions(scope: SgNode, name: str) -> Iterator[SgNode]:

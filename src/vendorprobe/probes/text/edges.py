@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 
 # Thai, Lao, Tibetan, Burmese, Khmer, kana and Han, which are written without spaces.
 _UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff]")
@@ -27,3 +28,17 @@ def _shape(text: str) -> str:
     sorts = {"L": "a", "M": "a", "N": "0"}
     # A raised number is a footnote's mark.
     return "".join(" " if c in "|¹²³⁴⁵⁶⁷⁸⁹" else sorts.get(unicodedata.category(c)[0], c) for c in text)
+
+
+def whole_starts(text: bytes | bytearray, needle: bytes) -> Iterator[int]:
+    """Where the needle is, without starting or ending inside a word or a number."""
+    start = text.find(needle)
+    while start >= 0:
+        end = start + len(needle)
+        if is_whole := is_edge(text, start, opens=True) and is_edge(text, end, opens=False):
+            yield start
+        start = text.find(needle, end if is_whole else start + 1)
+
+
+def is_quoted_in(words: str, passage: str) -> bool:
+    return next(whole_starts(passage.encode(), words.encode()), None) is not None

@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 
 from vendorprobe.probes.scan.document import CONTEXT_BYTES, Document, Spot, spot
-from vendorprobe.probes.text.edges import is_edge
+from vendorprobe.probes.text.edges import whole_starts
 
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200d\u2060\ufeff]")
 _CURLY = ((re.compile("[‘’‚‛]"), "'"), (re.compile("[“”„‟]"), '"'))
@@ -59,12 +59,9 @@ class Prose:
 
     def starts(self, needle: bytes, *, partial: bool) -> Iterator[int]:
         """Unless `partial`, only where it neither starts nor ends inside a word or a number."""
-        start = self.data.find(needle)
-        while start >= 0:
-            end = start + len(needle)
-            if is_found := partial or (is_edge(self.data, start, opens=True) and is_edge(self.data, end, opens=False)):
-                yield start
-            start = self.data.find(needle, end if is_found else start + 1)
+        if partial:
+            return (found.start() for found in re.finditer(re.escape(needle), self.data))
+        return whole_starts(self.data, needle)
 
     def spot(self, start: int, end: int) -> Spot:
         before = self._in_lines(max(0, start - CONTEXT_BYTES - 1), start)

@@ -1,0 +1,89 @@
+"""Parses code, and again with its calls in their plain form, so that one pattern finds a call however it is spelled.
+
+Each other form is the same text with a few characters blanked, so a node has the same place in all of them.
+"""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from ast_grep_py import SgNode, SgRoot
+
+# The parser recovers from an error by skipping text, or by inventing an empty token.
+_SUSPECT: Any = {"rule": {"any": [{"kind": "ERROR"}, {"regex": "^$"}]}}
+
+
+def _within(kind: str, *parents: str) -> dict[str, Any]:
+    return {"kind": kind, "inside": {"any": [{"kind": parent} for parent in parents]}}
+
+
+def _token(regex: str, *parents: str) -> dict[str, Any]:
+    return {"regex": f"^(?:{regex})$", "inside": {"any": [{"kind": parent} for parent in parents]}}
+
+
+_OPTIONAL = _token(r"\?\.", "member_expression", "call_expression", "subscript_expression")
+_TYPED = [_OPTIONAL, _token("!", "non_null_expression")]
+_TYPE_ARGUMENTS = _within("type_arguments", "call_expression", "new_expression")
+# The grammar takes `await f<T>()` for a call of `await f`.
+_MISREAD_AWAIT = {"regex": "^await$", "inside": _within("await_expression", "call_expression")}
+_TYPESCRIPT = ([*_TYPED, _TYPE_ARGUMENTS], [*_TYPED, _MISREAD_AWAIT], [_TYPE_ARGUMENTS])
+_GO_CONVERSION = {"kind": "type_arguments", "inside": _within("generic_type", "type_conversion_expression")}
+# For each grammar, what each further form leaves out.
+_LEFT_OUT: dict[str, tuple[list[dict[str, Any]], ...]] = {
+    "typescript": _TYPESCRIPT,
+    "tsx": _TYPESCRIPT,
+    "javascript": ([_OPTIONAL],),
+    "rust": ([_within("type_arguments", "generic_function"), _token("::", "generic_function")],),
+    "go": ([_within("type_arguments", "call_expression"), _GO_CONVERSION],),
+    "java": ([_within("type_arguments", "method_invocation")],),
+    "csharp": ([_token(r"\?", "conditional_access_expression"), _within("type_argument_list", "generic_name")],),
+    "kotlin": ([_token(r"\?\.", "navigation_suffix"), _within("type_arguments", "call_suffix")],),
+    "swift": ([_token(r"\?", "navigation_expression")],),
+    "ruby": ([_token(r"&\.", "call")],),
+    "cpp": ([_within("template_argument_list", "template_method", "template_function")],),
+}
+_JSX_TEXT: Any = {"rule": {"any": [{"kind": "jsx_text"}, _within("string", "jsx_attribute")]}}
+
+
+def parse(text: str, grammar: str) -> SgNode | None:
+    """None if the parser skipped or invented anything."""
+    root = SgRoot(text, grammar).root()
+    if _has_errors(root) and grammar in ("tsx", "javascript") and "&" in text:
+        # The grammar rejects a bare & in JSX text. A bar is good both there and in code, and shows where that text is.
+        prose = SgRoot(text.replace("&", "|"), grammar).root().find_all(_JSX_TEXT)
+        characters = list(text)
+        for start, end in map(span, prose):
+            characters[start:end] = text[start:end].replace("&", "|")
+        root = SgRoot("".join(characters), grammar).root()
+    return None if _has_errors(root) else root
+
+
+def _has_errors(root: SgNode) -> bool:
+    suspects = root.find_all(_SUSPECT)
+    return any(n.kind() in ("ERROR", "block") or not n.is_named() or "identifier" in n.kind() for n in suspects)
+
+
+def plain_forms(root: SgNode, text: str, grammar: str) -> list[SgNode]:
+    """The trees of those that differ from the text."""
+    forms = []
+    for rules in _LEFT_OUT.get(grammar, ()):
+        config: Any = {"rule": {"any": rules}}
+        if nodes := root.find_all(config):
+            forms.append(_blanked(text, nodes))
+    return [SgRoot(form, grammar).root() for form in dict.fromkeys(forms)]
+
+
+def _blanked(text: str, nodes: Iterable[SgNode]) -> str:
+    characters = list(text)
+    for start, end in map(span, nodes):
+        # `a?.b` keeps its dot, and `a?.()` does not.
+        if text[end - 1] == "." and not text[end : end + 20].lstrip().startswith(("(", "[", "<")):
+            end -= 1
+        characters[start:end] = re.sub(r"[^\n]", " ", text[start:end])
+    return "".join(characters)
+
+
+def span(node: SgNode) -> tuple[int, int]:
+    """In characters."""
+    place = node.range()
+    return place.start.index, place.end.index
