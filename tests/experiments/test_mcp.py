@@ -31,7 +31,7 @@ def observe(project, reads, store="memory.json", scenario="read", keys="", **cha
 
 
 def test_a_counter_in_a_store_without_edges_is_observed_and_replays(project):
-    result = observe(project, "count", "{store}/memory.db", keys='expect = ["record"]')
+    result = observe(project, "count", "{store}/memory.db", keys='fields = ["body"]\nexpect = ["record"]')
     assert (result.outcome, result.evidence) == ("holds", "observed"), result.advice
     first = result.changes[0]
     assert (first.store, first.field, first.before, first.after) == (
@@ -40,7 +40,7 @@ def test_a_counter_in_a_store_without_edges_is_observed_and_replays(project):
         "0",
         "3",
     )
-    assert any("held no edge" in note for note in result.notes)
+    assert any("No row was known to be an edge" in note for note in result.notes)
     assert str(project.root) not in (project.last_run / "evidence/main/it.json").read_text()
     assert project.cli("verify", project.last_run).returncode == 0
 

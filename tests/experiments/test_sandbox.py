@@ -47,6 +47,7 @@ def wait_until(condition):
         ("def start(self): print('last words'); os._exit(0)", "error", "last words"),
         ("def read(self, *args): raise TypeError('search() lost an argument')", "error", "lost an argument"),
         ("def read(self, *args): return []", "control-failed", "Every search returns"),
+        ("def dump(self): return [r._replace(target='log') for r in super().dump()]", "control-failed", "further"),
         ("def dump(self): return []", "control-failed", "further"),
         ("def dump(self): return self.__dict__.setdefault('old', list(super().dump()))", "control-failed", "further"),
         (

@@ -67,7 +67,8 @@ def _searches(lab: Lab, *, maintain: bool) -> Observation:
     is_further_seen = False
     if not _has(after, FURTHER):
         last = lab.dump()
-        is_further_seen = bool(_has(last, FURTHER))
+        # A log can tell of a write to a store that the dump misses.
+        is_further_seen = any(row.target != "log" for row in _has(last, FURTHER))
         witnesses[_FURTHER] = list(differences(after, last))
     controls |= {
         _IDLE: not witnesses[_IDLE],

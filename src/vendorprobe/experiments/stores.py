@@ -164,8 +164,8 @@ def _flat(fields: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     flat: dict[str, Any] = {}
     for name, stored in fields.items():
         value = _cell(stored)
-        if isinstance(value, dict) and value:
-            flat |= _flat(value, f"{prefix}{name}.")
+        if isinstance(value, dict):
+            flat |= {prefix + name: "(an object)", **_flat(value, f"{prefix}{name}.")}
         else:
             flat[prefix + name] = value
     return flat

@@ -11,6 +11,8 @@ _SYSTEM = (
     *("/etc/passwd", "/etc/group", "/etc/nsswitch.conf", "/etc/hosts", "/etc/protocols", "/etc/services"),
     *("/etc/os-release", "/etc/mime.types", "/etc/localtime"),
 )
+# Inside those, but the user's: npm keeps its settings, and so perhaps a token, in the first two.
+_PRIVATE = ("/usr/etc", "/usr/local/etc", "/usr/src", "/usr/local/src")
 # Programs write here without asking TMPDIR. They are empty at the start, and gone at the end.
 TEMPORARY = ("/tmp", "/dev/shm")
 
@@ -34,7 +36,7 @@ def arguments(scratch: Path, shown: Iterable[Path], private: Iterable[Path]) -> 
     """A private folder stays hidden even inside one that is shown, as a checkout in /usr/src is."""
     links: dict[Path, Path] = {}
     wanted = {_follow(path.absolute(), links) for path in (*map(Path, _SYSTEM), *shown) if path.exists()}
-    hidden = {path.resolve() for path in private if path.is_dir()} - wanted
+    hidden = {path.resolve() for path in (*map(Path, _PRIVATE), *private) if path.is_dir()} - wanted
     words = ["--proc", "/proc", "--dev", "/dev"]
     for folder in TEMPORARY:
         words += ["--tmpfs", folder]

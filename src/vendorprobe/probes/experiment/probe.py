@@ -53,7 +53,7 @@ def _is_variable(name: str) -> bool:
 class ExperimentClaim(Probe):
     grade = "observed"
     runs_code = True
-    control_advice = "The engine may have changed under its driver. See the transcript in the run's evidence."
+    control_advice = "`vendorprobe explain` shows what was seen. The engine may have changed under its driver."
 
     probe: Literal["experiment"]
     driver: Annotated[str, AfterValidator(_driver)]

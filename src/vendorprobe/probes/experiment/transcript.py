@@ -58,18 +58,23 @@ def _edges_optional(seen: Observation) -> Observation:
     if seen.controls.get(HAS_EDGES, True):
         return seen
     controls = {what: passed for what, passed in seen.controls.items() if what != HAS_EDGES}
-    note = "The stores held no edge before the searches, so this does not say what a read would do to one."
+    note = "No row was known to be an edge before the searches, so this does not say what a read would do to one."
     return replace(seen, controls=controls, notes=[*seen.notes, note])
 
 
 def _narrowed(seen: Observation, fields: Sequence[str]) -> Observation:
     if not fields:
         return seen
-    changes = [change for change in seen.changes if change.field in fields]
+    changes = [change for change in seen.changes if any(_is_within(change.field, name) for name in fields)]
     controls = {**seen.controls, "The stores have the named fields": seen.fields >= set(fields)}
     # The named fields may be inside a file that could not be read.
     unread = [change for change in seen.changes if change.is_unread()]
     return replace(seen, value=targets(changes), changes=[*changes, *unread], controls=controls)
+
+
+def _is_within(field: str | None, name: str) -> bool:
+    """A change to `metadata.access_count` is a change to `metadata`."""
+    return field is not None and (field == name or field.startswith(f"{name}."))
 
 
 def _classified(seen: Observation) -> Observation:
