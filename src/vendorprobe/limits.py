@@ -17,6 +17,13 @@ HTML_DEPTH = 2_000
 # trafilatura's parser silently drops what lies deeper than 256.
 MAIN_CONTENT_DEPTH = 250
 PDF_PAGES = 5_000
+# Of processor time and of memory, for one PDF.
+PDF_SECONDS = 60
+PDF_MEMORY_BYTES = 768 * MIB
+# What one archive or compressed file inside a corpus may unpack to. A .tar.gz is two levels.
+UNPACKED_BYTES = 64 * MIB
+UNPACKED_MEMBERS = 20_000
+UNPACKED_DEPTH = 3
 SITE_PAGES = 5_000
 SITE_LISTINGS = 1_000
 SITE_ADDRESSES = 200_000

@@ -47,6 +47,10 @@ class Sink(Recorded):
     fields: tuple[str, ...] = ()
 
 
+# Where in a file a hit stands. None for prose, and for a language that has no parser here.
+Stands = Literal["code", "comment", "string", "docstring", "binary"]
+
+
 class Hit(Recorded):
     """A place where something was found."""
 
@@ -61,6 +65,10 @@ class Hit(Recorded):
     # Why the hit was set aside, or how a near miss differs. Our words or the author's, never the vendor's.
     note: str | None = None
     excerpt: Excerpt | None = None
+    # In a file that has no lines: "page 3", or the member of an archive.
+    part: str | None = None
+    stands: Stands | None = None
+    in_test: bool = False
     # From an entry to this statement.
     chain: tuple[Step, ...] = ()
     sink: Sink | None = None
@@ -95,6 +103,8 @@ class Coverage(Recorded):
     # Unread, but named as an image, sound, video or font, so no hole.
     unread_media: int = 0
     unread: int = 0
+    # Unread, but set aside by the audit with a reason, so no hole.
+    set_aside: int = 0
     # The first few of `unread`.
     holes: tuple[Gap, ...] = ()
     noun: str = "file"

@@ -42,6 +42,10 @@ class Finding:
     doubts: tuple[Doubt, ...] = ()
     # Explains an exact value, as `gone` does for a quote on a deleted page.
     because: Doubt | None = None
+    # What to try about an exact value that has no `reason`. It is shown if the row fails.
+    advice: str | None = None
+    # A grade that the row can't have, whatever its claim says, and the one that it has instead.
+    demoted: tuple[Grade, Grade] | None = None
     # A count in someone's index, not in the world.
     in_index: bool = False
     notes: tuple[str, ...] = ()

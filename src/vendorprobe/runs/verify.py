@@ -33,6 +33,8 @@ _FINDINGS: dict[str, Any] = {
     "nearest": _PLACE,
     "controls": {"__all__": {"kind", "id", "term", "passed", "found"}},
 }
+# How much was read. A newer reading of ours opens more files, which is no difference where the findings are the same.
+_EXTENT = {"coverage", "unread", "controls", "nearest", "exact"}
 
 
 @dataclass
@@ -117,20 +119,21 @@ class _Verifier:
         """One corpus and its rows, with what they are now."""
         found, was = self.found, self._record.corpora[name]
         upgraded, lacks = upgrades(self._record.versions, checked.versions), []
+        extent = _EXTENT if upgraded else set()
         differences: list[str] = []
         for again in checked.results:
             stored = self._stored[again.key]
             again = again if self._record.options.excerpts else without_excerpts(again)
             # A failure that leaves no evidence, such as an engine's, is not worded the same by its replay.
             ignored = {"advice"} if stored.reason == "error" and stored.value is None else set()
-            if not (differing := list(self._differences(_title(stored), stored, again, ignored))):
+            if not (differing := list(self._differences(_title(stored), stored, again, ignored | extent))):
                 found.same += 1
             elif lack := self._lack(stored, again, was, checked.corpus):
                 lacks.append(f"{name}: {lack}")
             else:
                 differences += differing
         if checked.corpus.pin and not lacks:
-            differences += self._differences(name, was, checked.corpus, set())
+            differences += self._differences(name, was, checked.corpus, extent)
         found.unavailable += lacks
         if upgraded:
             found.ours += [f"{line} ({', '.join(upgraded)})" for line in differences]

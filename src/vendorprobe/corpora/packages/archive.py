@@ -19,7 +19,9 @@ from pydantic import TypeAdapter
 
 from vendorprobe import limits
 from vendorprobe.corpora import cache
+from vendorprobe.corpora.evidence import Doubt
 from vendorprobe.corpora.interface import Documents, Entry, Unread, View
+from vendorprobe.corpora.packages import shell
 from vendorprobe.errors import Unavailable
 
 # An entry, and how to get its bytes while the archive is at that member.
@@ -113,6 +115,19 @@ class PackageReader(Documents):
 
     def entries(self) -> Sequence[Entry]:
         return self._entries
+
+    def elsewhere(self) -> tuple[Doubt, ...]:
+        return self._elsewhere
+
+    @cached_property
+    def _elsewhere(self) -> tuple[Doubt, ...]:
+        try:
+            homes = shell.homes(self.name, self.entries(), self.requirements(), self.texts)
+        except Unavailable:
+            return ()
+        named = ", ".join(homes[:3]) + (f" and {len(homes) - 3} more" if len(homes) > 3 else "")
+        advice = f"{self.name} is a launcher or a shell: its code is in {named}. Search there, or name its own `paths`."
+        return (Doubt("incomplete", advice),) if homes else ()
 
     def texts(self, pattern: str) -> dict[str, str]:
         """Of the small files whose whole path matches a regular expression."""

@@ -24,20 +24,21 @@ def judge(name: str, corpus: str, claim: Probe, measurement: Measurement) -> Res
     outcome = _outcome(claim.expect, measurement, exact)
     why = (doubt or _UNJUDGED) if outcome == "inconclusive" else measurement.because
     explanation = why or doubt
+    hint = measurement.advice if outcome == "fails" else None
     absence = _is_absence(claim.expect, measurement)
     return Result(
         claim=name,
         corpus=corpus,
         outcome=outcome,
         reason=why.reason if why else None,
-        advice=explanation.advice if explanation else None,
+        advice=explanation.advice if explanation else hint,
         value=measurement.value,
         exact=exact,
         by_term=dict(measurement.by_term),
         by_file=dict(measurement.by_file),
         hits=measurement.hits,
         controls=measurement.controls,
-        evidence=_grade(claim, absence) if outcome == "holds" else None,
+        evidence=_grade(claim, measurement, absence) if outcome == "holds" else None,
         absence=absence,
         in_index=measurement.in_index,
         set_aside=measurement.set_aside,
@@ -88,5 +89,6 @@ def _is_absence(expect: Expect | None, measurement: Measurement) -> bool:
     return expect.is_absence
 
 
-def _grade(claim: Probe, absence: bool) -> Grade:
-    return claim.evidence or claim.grade or ("silent" if absence else "documented")
+def _grade(claim: Probe, measurement: Measurement, absence: bool) -> Grade:
+    grade = claim.evidence or claim.grade or ("silent" if absence else "documented")
+    return measurement.demoted[1] if measurement.demoted and measurement.demoted[0] == grade else grade
