@@ -4,9 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from vendorprobe.corpora import programs
 from vendorprobe.corpora.access import Visit
-from vendorprobe.corpora.git.directory import ENVIRONMENT, GitDir
+from vendorprobe.corpora.git.directory import GitDir
+from vendorprobe.corpora.git.remote import call_git
 from vendorprobe.corpora.versions import Rank, rank
 from vendorprobe.errors import Unavailable
 
@@ -21,8 +21,7 @@ def local_tags(repository: GitDir) -> dict[str, str]:
 
 
 def remote_tags(url: str, host: str, visit: Visit) -> dict[str, str]:
-    environment = {**ENVIRONMENT, "GIT_ALLOW_PROTOCOL": "https:http:ssh:git:file"}
-    reply = programs.call(["git", "ls-remote", "--tags", "--", url], visit, host, environment)
+    reply = call_git(["git", "ls-remote", "--tags", "--", url], url, visit, host)
     if not reply.ok:
         reply.raise_for_host(host)
         raise Unavailable("gone", f"The tags of {url} can't be listed: it does not exist, or is private. Check `url`.")
