@@ -8,6 +8,8 @@ from vendorprobe.corpora.reading import markup
 from vendorprobe.corpora.reading.rendition import Piece, replaced
 
 _INLINE = frozenset({"Emphasis", "Strong", "Strikethrough", "Link", "Image"})
+# A reader sees that these start something new, so no term runs into one from what stands before it.
+_APART = {"Item": "\n• ".encode(), "TableCell": b"| ", "Heading": b"\n# "}
 _EMPHASIS = [{edge: kind} for edge in ("Start", "End") for kind in ("Emphasis", "Strong")]
 _INDENT = re.compile(rb"^[ \t]+", re.M)
 _TARGET = re.compile(rb"\](?:\((?:[^()]|\([^()]{0,200}\)){0,2000}+\)|\[[^\[\]]{0,200}\])")
@@ -36,7 +38,9 @@ def _seen(event: Any) -> bytes:
     if kind in ("Text", "Code", "Html"):
         return str(content).encode()
     name = content if isinstance(content, str) else next(iter(content))
-    return b"" if name in _INLINE else b"\n"
+    if name in _INLINE:
+        return b""
+    return _APART.get(name, b"\n") if kind == "Start" else b"\n"
 
 
 def _blocks(data: bytes) -> Iterator[tuple[int, bytes]]:
