@@ -76,8 +76,12 @@ def reach(title: str, traced: list[Traced], counters: dict[Entry, bool]) -> bool
 
 def costs(traced: list[Traced]) -> bool:
     slowest: dict[str, float] = {}
+    busiest: dict[str, float] = {}
     for each in traced:
         slowest[each.entry.repo] = max(slowest.get(each.entry.repo, 0), each.first.seconds)
+        busiest[each.entry.repo] = max(busiest.get(each.entry.repo, 0), each.first_cpu)
+    most, median, rerun = max(busiest.values()), statistics.median(busiest.values()), max(e.again_cpu for e in traced)
+    print(f"Processor time: at most {most:.1f} s, median {median:.1f} s, rerun at most {rerun:.1f} s")
     return all(
         [
             report("The slowest repository", max(slowest.values()), 30, "s"),

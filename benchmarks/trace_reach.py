@@ -22,6 +22,9 @@ class Traced:
     reason: str
     first: Cost
     again: Cost
+    # Seconds of processor time, which a busy machine inflates less.
+    first_cpu: float
+    again_cpu: float
 
     @property
     def finds_it(self) -> bool:
@@ -31,9 +34,17 @@ class Traced:
         name = f"{self.entry.repo} {self.entry.read.partition(':')[2]}"
         found = "exactly empty" if self.is_empty else f"{len(self.leads)} leads {self.reason}"
         missed = "MISSED" if self.entry.changes and not self.finds_it else ""
+        labels = "+".join(sorted(self.entry.verdicts))
         return (
-            f"{name:<68.68}{'+'.join(sorted(self.entry.verdicts)):<17}{found:<25}{self.first.seconds:>5.1f} s {missed}"
+            f"{name:<68.68}{labels:<22}{found:<16}{self.first.seconds:>5.1f} s ({self.first_cpu:.1f} of CPU) {missed}"
         )
+
+
+def _timed(command: list[str], env: dict[str, str]) -> tuple[Cost, float]:
+    before = os.times()
+    taken = cost(command, env=env, exits=(0, 3))
+    after = os.times()
+    return taken, after.children_user + after.children_system - before.children_user - before.children_system
 
 
 def trace(entry: Entry, mirrors: Path) -> Traced:
@@ -41,11 +52,20 @@ def trace(entry: Entry, mirrors: Path) -> Traced:
     command = [*VENDORPROBE, "trace", *place, "--from", entry.read, "--control", entry.control, "--json"]
     with tempfile.TemporaryDirectory() as cache:
         env = {"VENDORPROBE_CACHE": cache}
-        first, again = cost(command, env=env, exits=(0, 3)), cost(command, env=env, exits=(0, 3))
+        (first, first_cpu), (again, again_cpu) = _timed(command, env), _timed(command, env)
         printed = subprocess.run(command, env={**os.environ, **env}, capture_output=True, check=False).stdout
     (result,) = json.loads(printed)["results"]
     leads = [f"{hit['path']}:{hit['term']}" for hit in result["hits"]]
-    return Traced(entry, leads, result["exact"] and result["value"] == [], result["reason"] or "", first, again)
+    return Traced(
+        entry,
+        leads,
+        result["exact"] and result["value"] == [],
+        result["reason"] or "",
+        first,
+        again,
+        first_cpu,
+        again_cpu,
+    )
 
 
 def mentions_a_counter(entry: Entry, mirrors: Path) -> bool:

@@ -158,6 +158,10 @@ CLEAN = {
     "a select": "def search(store: Store): return store.find('x')",
     "a namesake": "def search(p: Preview): p.touch(1)",
     "an empty namesake": "class A:\n def touch(s, id): pass\ndef search(a: A): a.touch(1)",
+    "a store's results": (
+        "import pymilvus\ndef search(c: pymilvus.MilvusClient):\n rows = c.query('a')\n"
+        " rows[0].get('b').replace('c', 'd'), rows.first.update(e=1), str(c).replace('f', 'g')"
+    ),
     "a docstring": 'def search(store: Store):\n """store.touch(1)\n UPDATE notes SET a = 1"""\n # store.touch(1)',
     "dead code": "def search(store: Store):\n if False: store.touch(1)\n return 1\n store.touch(1)",
     "a closure that is not called": "def search(store: Store):\n def unused(): store.touch(1)",

@@ -16,6 +16,9 @@ LARGEST_FILE = 2_000_000
 # Counted by us, so that the answer does not depend on how much of the interpreter's stack is left.
 DEEPEST_NESTING = 400
 
+OPPOSITES = {"is": "is not", "in": "not in", "==": "!=", "===": "!=="}
+OPPOSITES |= {opposite: operator for operator, opposite in OPPOSITES.items()}
+
 Reading = TypeVar("Reading", bound=Callable[..., int | None])
 
 
@@ -59,9 +62,11 @@ def unescaped(text: str) -> str:
 
 
 def negated(condition: str) -> str:
-    if simple := re.fullmatch(r"\(?(?:not |!)\s*([\w.]+(?:\([^()]*\))?)\)?", condition):
+    if simple := re.fullmatch(r"(?:not |!)\s*([\w.]+(?:\([^()]*\))?)", condition):
         return simple[1]
-    return f"not ({condition})"
+    if compared := re.fullmatch(r"([\w.()]+) (is not|is|not in|in|[=!]==?) ([\w.'\"]+)", condition):
+        return f"{compared[1]} {OPPOSITES[compared[2]]} {compared[3]}"
+    return f"not {condition}" if re.fullmatch(r"[\w.]+(\(\))?", condition) else f"not ({condition})"
 
 
 class Walk:

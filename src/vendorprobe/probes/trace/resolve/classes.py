@@ -114,18 +114,16 @@ class Classes:
 
         def work() -> Values:
             for field in of.shape.fields:
-                if field.type != ABSENT and self._is_function(
-                    Site(self._resolver.frames.apart(of.unit, 0), field.type)
-                ):
+                if field.type != ABSENT and self.is_function(Site(self._resolver.frames.apart(of.unit, 0), field.type)):
                     return (of,)
             return ()
 
         return of in self._resolver.once((of, "carries"), work)
 
-    def _is_function(self, annotation: Site) -> bool:
+    def is_function(self, annotation: Site) -> bool:
         node = annotation.node
         if node.op in ("generic", "either"):
-            return any(self._is_function(Site(annotation.frame, part)) for part in node.parts)
+            return any(self.is_function(Site(annotation.frame, part)) for part in node.parts)
         return node.op == "unknown" or node.text == "Callable" or node.text.endswith(("Func", "Fn"))
 
     def subclasses(self, of: Class) -> list[Class]:

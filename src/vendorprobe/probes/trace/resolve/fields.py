@@ -11,6 +11,7 @@ from vendorprobe.probes.trace.facts import ABSENT, SPREAD
 from vendorprobe.probes.trace.resolve.unit import Fill, Unit
 from vendorprobe.probes.trace.resolve.values import (
     LASTING,
+    SUPPLIED,
     UNKNOWN,
     Bag,
     Class,
@@ -71,7 +72,9 @@ class Fields:
         if fields or not (settled or resolver.program.language.open_types):
             values = union([values, self.set_elsewhere(owner, name)])
         if annotations:
-            return resolver.types.typed(values, annotations[0]) or UNKNOWN
+            # A function that nothing in the corpus puts there is the user's.
+            unset = SUPPLIED if self._classes.is_function(annotations[0]) else ()
+            return resolver.types.typed(values or unset, annotations[0]) or UNKNOWN
         return values
 
     def _is_data(self, declared: Values, name: str) -> bool:
@@ -138,7 +141,9 @@ class Fields:
             elif argument.node.text == name:
                 return self._resolver.value(argument)
             elif argument.node.text == SPREAD:
-                return UNKNOWN
+                # What is spread and not known is the user's own configuration.
+                spread = self._resolver.containers.elements(self._resolver.value(argument), name)
+                return union([SUPPLIED if isinstance(each, Unknown) else (each,) for each in spread])
         return ()
 
     def set_elsewhere(self, owner: Instance | Written, name: str) -> Values:

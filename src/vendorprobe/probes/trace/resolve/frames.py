@@ -21,6 +21,7 @@ from vendorprobe.probes.trace.resolve.values import (
     Held,
     Instance,
     Outside,
+    Plain,
     Site,
     Text,
     Unknown,
@@ -34,9 +35,9 @@ from vendorprobe.probes.trace.resolve.values import (
 if TYPE_CHECKING:
     from vendorprobe.probes.trace.resolve.resolver import Resolver
 
-# Past the first count of frames a function's arguments lose their detail. Past the second they keep only what can run
-# or be written. Past the third the function is considered apart from its callers.
-DETAILED, COARSE, MOST = 3, 6, 400
+# With each of these counts of frames, a function's arguments lose detail, until they keep only what can run or be
+# written. Past the last, the function is considered apart from its callers.
+LEVELS = (3, 6, 24, 400)
 LONGEST_KEY = 60
 A_READ = Text("SELECT {} FROM {}")
 
@@ -134,7 +135,7 @@ class Frames:
         unit, index, function = callee.unit, callee.index, callee.function
         outer = self.apart(unit, function.outer, callee.outer)
         count = self._counts[unit, index]
-        for level, limit in enumerate((DETAILED, COARSE, MOST)):
+        for level, limit in enumerate(LEVELS):
             receiver = self._reduced(callee.receiver, min(level, 1))
             reduced = tuple([self._reduced(values, level) for values in arguments])
             if count < limit or (unit, index, receiver, reduced, outer) in self._frames:
@@ -153,7 +154,9 @@ class Frames:
         return frame
 
     def _reduced(self, values: Values, level: int, depth: int = 0) -> Values:
-        reduced = union([self._reduce(value, level, depth) for value in values])
+        reduced = union([self._reduce(value, min(level, 2), depth) for value in values])
+        if level > 2 and not all(map(self._matters, reduced)):
+            reduced = (*filter(self._matters, reduced), *UNKNOWN)
         return tuple(sorted(reduced, key=lambda value: type(value).__name__)) if len(reduced) > 1 else reduced
 
     def _reduce(self, value: Value, level: int, depth: int) -> Values:
@@ -187,6 +190,18 @@ class Frames:
             case Held(place, False) if level == 2 and place != LASTING.place:
                 return (LASTING,)
         return (value,)
+
+    def _matters(self, value: Value) -> bool:
+        match value:
+            case Bag(elements):
+                return any(isinstance(each, Callee | Text) for each in elements)
+            case Outside(library):
+                return self._resolver.library.known.is_store(library)
+            case Written(site):
+                return self._holds_functions(site)
+            case Instance(of):
+                return bool(self._resolver.classes.method_names(of))
+        return not isinstance(value, Plain | Unknown)
 
     def _holds_functions(self, literal: Site) -> bool:
         nodes = literal.frame.unit.nodes

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from vendorprobe.probes.trace.facts import ABSENT, MODULE, Variable
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
     from vendorprobe.probes.trace.resolve.resolver import Resolver
 
 MISSING: Values = (Unknown("missing"),)
+REQUEST = re.compile(r"(Request|Req|Params|Args|Input|Options|Filters?|Query|Body|Payload|Config)$")
 CHANGEABLE = (Instance, Written, Bag, Channel, Plain, Unknown)
 
 
@@ -108,11 +110,16 @@ class Names:
             return resolver.types.typed(default, annotation)
         declared = resolver.types.declared(annotation) if annotation else UNKNOWN
         if resolver.types.says_enough(declared):
-            return (*declared, LASTING) if has(Instance, declared) else declared
+            return self._lasting(declared)
         passed = resolver.callers.passed(frame, position)
         # What is known to be passed is an example. It rules out no other implementation of a declared type.
         values = union([resolver.types.typed(union([passed, default]), annotation), only(Instance, declared)])
-        return (*values, LASTING) if has(Instance, values) and not has(Held, values) else values
+        return self._lasting(values)
+
+    def _lasting(self, values: Values) -> Values:
+        """A service that is passed in was there before the call. A request was made for it."""
+        services = [each for each in only(Instance, values) if not REQUEST.search(each.of.name)]
+        return (*values, LASTING) if services and not has(Held, values) else values
 
     def imported(self, site: Site) -> Values:
         return self._located(self._modules.locate(site.frame.unit.path, site.node.text))

@@ -109,6 +109,15 @@ class Changes:
             else:
                 yield Change(call, mark.place, touch, channels=channels)
 
+    def is_of_a_template(self, change: Change) -> bool:
+        """A module's table that is written out in full, and that nothing adds to, holds no one's data."""
+        place = change.place
+        unit = self._resolver.program.unit(place.path)
+        if change.touch != "change" or place.owner or place.name not in unit.exported or change.site.node.text != "=":
+            return False
+        values = [unit.nodes[each] for each in unit.facts.variables[unit.exported[place.name]].values]
+        return all(each.op == "literal" and each.parts for each in values) and place.name not in unit.fills
+
     def of_row(self, site: Site, target: Site) -> Finding | None:
         """An attribute set on an object that a mapper loaded, or that may be one."""
         while target.node.op == "item":

@@ -120,7 +120,13 @@ def likely_entries(program: Program) -> list[Likely]:
         for index, function in enumerate(unit.functions):
             if likely := _likely(unit, index):
                 found.append(Likely(f"{path}:{function.name or label_of(unit, index)}", function.line, likely))
-    return list(dict.fromkeys(found))
+    return sorted(dict.fromkeys(found), key=_prominence)
+
+
+def _prominence(likely: Likely) -> tuple[int, int]:
+    """A product's own `search` is near the top of its tree, and its name says no more than that."""
+    path, name = split(likely.entry)
+    return path.count("/"), len(naming.parts(name.rpartition(".")[2]))
 
 
 def _likely(unit: Unit, index: int) -> str:
@@ -130,6 +136,8 @@ def _likely(unit: Unit, index: int) -> str:
     registered = not function.name or naming.suggests(
         words("tool route get post put patch delete command"), *decorators
     )
+    if function.role == "getter":
+        return ""
     if not name or function.abstract or name.startswith(("_", "#")) or (function.outer != MODULE and not registered):
         return ""
     parts = naming.parts(name) if registered else naming.parts(name)[:1]

@@ -127,7 +127,7 @@ class Explorer:
             self.graph.findings.append(finding)
 
     def _changed(self, change: Change) -> None:
-        if change.site.frame.function.role == "constructor":
+        if change.site.frame.function.role == "constructor" or self._changes.is_of_a_template(change):
             return
         readers = self._handoffs.after(change) if change.touch != "remove" else []
         self._follow(Edge(change.site, frame, link) for frame, link in readers)

@@ -125,7 +125,7 @@ class Leads:
             lead = _lead(reached)
             if lead.apart == "memory" and not lead.sure:
                 continue
-            key = (lead.sink, lead.store, lead.target if lead.store != "file" else "", lead.apart)
+            key = (lead.sink, lead.store, "" if lead.apart or lead.store == "file" else lead.target, lead.apart)
             earlier = best.setdefault(key, lead)
             if earlier.sure == lead.sure:
                 best[key] = earlier._replace(fields=tuple(dict.fromkeys(earlier.fields + lead.fields)))

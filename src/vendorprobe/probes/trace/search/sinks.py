@@ -28,6 +28,8 @@ from vendorprobe.probes.trace.search.suspects import ASKS_A_SERVER, Suspects
 LOGGING = re.compile(r"(debug|info|warn|warning|error|exception|critical|trace|log|print|fatal|panic)(f|ln|!)?", re.I)
 WRITING_MODE = re.compile(r"[rbt]*[wax+][rbt+]*")
 WRITING_FLAG = re.compile(r"O_(WRONLY|RDWR|APPEND|CREATE|TRUNC)")
+# What a query of these gives back is data, whose `replace` or `update` is a string's or a dictionary's.
+ANSWER_WITH_DATA = ("vector store", "search index")
 COMMITTING = ("commit", "flush", "begin")
 
 
@@ -82,6 +84,8 @@ class Sinks:
         names = (outside.library.rpartition("/")[2], *outside.names)
         for rule in self._effects.rules_for(outside.library):
             if rule.after and set(rule.after).isdisjoint(names[:-1]):
+                continue
+            if rule.store in ANSWER_WITH_DATA and naming.suggests(naming.QUERIES, *names[1:-1]):
                 continue
             if matches(rule.setup, names):
                 return Finding(call, rule.store, outside.name, apart="setup")

@@ -41,7 +41,8 @@ class Suspects:
             for rule in self._effects.stores(outside.library):
                 if matches(rule.runs, (outside.library, *outside.names)) and call.arguments:
                     return self._unread(call, rule.store, first)
-                if naming.suggests(naming.STRONG_VERBS, *naming.parts(found.name)[:1]):
+                of_a_result = naming.suggests(naming.QUERIES, *outside.names[:-1])
+                if naming.suggests(naming.STRONG_VERBS, *naming.parts(found.name)[:1]) and not of_a_result:
                     return Finding(call, rule.store, found.name, doubt=f"`{found.name}` may write, by its name alone.")
         saved = [each.of for each in only(Instance, first) if self._resolver.library.mapper(each.of)]
         if found.unknown and saved and found.name in ("add", "merge", "delete"):
