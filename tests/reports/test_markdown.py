@@ -41,7 +41,15 @@ def test_the_report_runs_from_disclosure_to_matrix_to_claims_and_bounds_each_abs
     )
     assert "| code | 7 | 0 | 0 | **holds** |" in text
     assert "Searched: 1 text file in folder docs" in text
-    assert "Not searched: 1 binary file; what is excluded (\\*.log); A closed chat. Only the client." in text
+    assert (
+        "Not searched: 1 binary file (strings at most); what is excluded (\\*.log); A closed chat. Only the client."
+        in text
+    )
+
+
+def test_a_place_says_when_its_hit_is_not_in_running_code(project):
+    text = report(project, {"a.py": "memory = hebbian()", "tests/test_a.py": "# hebbian"})
+    assert "a.py:1: " in text and "tests/test_a.py:1 (in a comment, in a test): " in text
 
 
 def test_an_answer_that_nothing_bears_out_is_shown_as_not_checked(project):

@@ -140,12 +140,15 @@ def searched(coverage: Coverage) -> str:
 
 def not_searched(coverage: Coverage) -> list[str]:
     kinds = [
-        (coverage.binary, "binary file"),
         (coverage.unread_media, "unread media file"),
         (coverage.symlinks, "symlink"),
         (coverage.submodules, "submodule"),
     ]
     parts = [plural(count, noun) for count, noun in kinds if count]
+    if coverage.binary:
+        parts.insert(0, f"{plural(coverage.binary, 'binary file')} (strings at most)")
+    if coverage.set_aside:
+        parts.append(f"{plural(coverage.set_aside, coverage.noun)} set aside")
     if coverage.unread:
         named = [f"{gap.path}: {gap.cause}" for gap in coverage.holes[:3]]
         if 0 < len(named) < coverage.unread:
@@ -163,8 +166,14 @@ def pin(corpus: CorpusRecord) -> str:
 
 
 def location(hit: Hit) -> str:
-    place = hit.path + (f":{hit.line}" if hit.line else "")
-    return place + (f" in {hit.commit[:8]}" if hit.commit else "") + (f" ({hit.page})" if hit.page else "")
+    place = f"{hit.path}:{hit.line}" if hit.line else hit.path
+    if hit.part:
+        place += f", {hit.part}"
+    if hit.commit:
+        place += f" in {hit.commit[:8]}"
+    # A hit in code needs no remark. One in a comment or a test is easily taken for it.
+    stands = f"in a {hit.stands}" if hit.stands and hit.stands != "code" else None
+    return with_aside(place, ", ".join(filter(None, (hit.page, stands, "in a test" if hit.in_test else None))))
 
 
 def scope_of_run(options: Options) -> str:
