@@ -38,7 +38,7 @@ def _from_the_index(requirement: str) -> str:
     return requirement
 
 
-Calls = Annotated[tuple[Call, ...], BeforeValidator(_listed)]
+Calls = Annotated[tuple[Call, ...], BeforeValidator(_listed, json_schema_input_type=Call | tuple[Call, ...])]
 Name = Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
 
 
