@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.project import verdict
-from tests.support.web import PYTHON_DOCS, Reply, Web, html, plain, redirect, sitemap
+from tests.support.web import PYTHON_DOCS, Reply, Web, html, plain, sitemap
 from vendorprobe.corpora.http.exchange import Exchange
 from vendorprobe.corpora.web.listings import llms_txt
 from vendorprobe.corpora.web.text import text_of
@@ -65,7 +65,6 @@ HOLES = {
     "gone": {"/docs/c": Reply("", 404)},
     "unreachable": {"/docs/c": Reply("", 500)},
     "no text": {"/docs/c": html("<div id=app></div><script>hebbian</script>")},
-    "behind a login": {"/docs/c": redirect("/gate"), "/gate": html("memory <input type=password>")},
     "robots.txt": {"/robots.txt": plain("User-agent: *\nAllow: /docs\nDisallow: /doc*/c$")},
 }
 

@@ -118,6 +118,23 @@ def test_a_listed_address_that_leads_to_a_page_that_was_read_is_no_hole(project,
     assert project.check(ABSENT, corpus=web.site() + "max_pages = 1").outcome == "inconclusive"
 
 
+def test_a_page_that_leads_to_a_login_is_a_hole_even_if_the_login_is_listed(project, web):
+    web.pages |= {"/sitemap.xml": sitemap(["/a", "/gate"]), "/a": redirect("/gate")}
+    web.pages["/gate"] = html("memory <input type=password>")
+    result = project.check(ABSENT, corpus=web.site())
+    assert (result.reason, result.coverage.holes[0].cause) == ("moved", "behind a login")
+
+
+@pytest.mark.parametrize(
+    "script",
+    ['{"base": ".", "version": {"provider": "mike"}}', "OPTIONS.theme_switcher_json_url = '/versions.json';"],
+)
+def test_versions_that_only_a_scripts_menu_offers_are_read(project, web, script):
+    web.pages |= {"/sitemap.xml": sitemap(["/2.0/"]), "/2.0/": page(text=f"memory<script>{script}</script>")}
+    web.pages |= {"/versions.json": plain('[{"version": "2.0"}, {"version": "1.0"}]'), "/1.0/": page(text="hebbian")}
+    assert seen(project.check(ABSENT, corpus=web.site())) == ("fails", 1, 2)
+
+
 def test_a_stub_is_caught_in_any_section(project, web):
     paths = [f"/s{n}/a.md" for n in range(60)]
     web.pages["/llms.txt"] = plain("".join(f"- [A]({path})\n" for path in paths))

@@ -31,44 +31,46 @@ class Archive:
 
     def send(self, request: Request) -> Exchange:
         """The last capture before the cutoff, as the page's own reply. Its `content-location` is the capture's."""
-        address = self._choose(request)
+        gate = self._ask(request, self._gate + request.url)
+        offered = next((address for address, relations in _links(gate) if relations == ["memento"]), gate.location)
+        if offered is None:
+            raise Unavailable("error", f"{self._host} does not answer as a TimeGate. Check VENDORPROBE_ARCHIVE.")
+        reply = self._capture(request, offered)
+        # A TimeGate offers the nearest capture, which may be a later one.
+        if not self._is_in_time(reply) and (earlier := self._earlier(request, [*_links(reply), *_links(gate)])):
+            reply = self._capture(request, earlier)
+        if not self._is_in_time(reply):
+            advice = f"{self._host} could not play back a capture of {request.url}. Try another day or archive."
+            raise Unavailable("no-past", advice)
+        headers = {**reply.headers, "content-location": _flagged(reply.url, "")}
+        if reply.location and (wrapped := _CAPTURE.search(reply.location)):
+            is_relative = not _CAPTURE.search(reply.headers["location"])
+            headers["location"] = reply.headers["location"] if is_relative else wrapped[2]
+        return replace(reply, url=request.url, headers=headers)
+
+    def _capture(self, request: Request, address: str) -> Exchange:
+        """A redirect without a capture's date is the archive's own."""
         for _ in range(limits.REDIRECTS):
             reply = self._ask(request, _flagged(address, "id_"))
             if "memento-datetime" in reply.headers or reply.location is None:
                 break
             address = reply.location
-        self._require_answer(request, reply)
-        captured = epoch(reply.headers.get("memento-datetime", ""))
-        if captured is None or captured > self._last.timestamp() or not _CAPTURE.search(address):
-            advice = f"{self._host} could not play back its capture of {request.url}. Try another day or archive."
-            raise Unavailable("no-past", advice)
-        headers = {**reply.headers, "content-location": _flagged(address, "")}
-        if reply.location:
-            wrapped = _CAPTURE.search(reply.location)
-            headers["location"] = wrapped[2] if wrapped else reply.headers["location"]
-        return replace(reply, url=request.url, headers=headers)
+        return reply
 
-    def _choose(self, request: Request) -> str:
-        """A TimeGate offers the nearest capture, which may be a later one. Only then is the whole list asked for."""
-        gate = self._ask(request, self._gate + request.url)
-        self._require_answer(request, gate)
-        links = _links(gate.url, gate.headers.get("link", ""))
-        offered = [address for address, relations in links if relations in (["memento"], ["prev", "memento"])]
-        if chosen := self._latest([*offered, gate.location or ""]):
-            return chosen
-        timemap = next((address for address, relations in links if "timemap" in relations), None)
-        if timemap is None and gate.location:  # the Wayback Machine puts its links on the capture
-            later = self._ask(request, _flagged(gate.location, "id_"))
-            self._require_answer(request, later)
-            links = _links(later.url, later.headers.get("link", ""))
-            timemap = next((address for address, relations in links if "timemap" in relations), None)
-        if timemap is None:
-            raise Unavailable("error", f"{self._host} does not answer as a TimeGate. Check VENDORPROBE_ARCHIVE.")
+    def _is_in_time(self, reply: Exchange) -> bool:
+        captured = epoch(reply.headers.get("memento-datetime", ""))
+        return captured is not None and captured <= self._last.timestamp() and bool(_CAPTURE.search(reply.url))
+
+    def _earlier(self, request: Request, links: list[tuple[str, list[str]]]) -> str | None:
+        """The previous capture if the archive names it, since the whole TimeMap can be long."""
+        if previous := self._latest([address for address, relations in links if "prev" in relations]):
+            return previous
+        if (timemap := next((address for address, relations in links if "timemap" in relations), None)) is None:
+            return None
         listing = self._ask(replace(request, max_bytes=limits.DOCUMENT_BYTES), timemap, _TIMEMAP_SECONDS)
-        self._require_answer(request, listing)
         listing.require_page()
-        links = _links(listing.url, listing.body.decode(errors="replace"))
-        if chosen := self._latest([address for address, relations in links if "memento" in relations]):
+        listed = _links(listing, listing.body.decode(errors="replace"))
+        if chosen := self._latest([address for address, relations in listed if "memento" in relations]):
             return chosen
         raise self._no_capture(request)
 
@@ -78,10 +80,14 @@ class Archive:
         return times[max(early)] if early else None
 
     def _ask(self, request: Request, url: str, spacing: float = _CAPTURE_SECONDS) -> Exchange:
-        headers = {"accept-datetime": format_datetime(self._last, usegmt=True)}
+        # pywb would cut a TimeMap short at this date, so only the TimeGate is told it.
+        is_gate = url == self._gate + request.url
+        headers = {"accept-datetime": format_datetime(self._last, usegmt=True)} if is_gate else {}
         is_own = host_of(url) == self._host
         ours = Request(url, request.max_bytes, headers=headers, quota="archive", spacing=spacing, is_trusted=is_own)
-        return self._client.send(ours)
+        reply = self._client.send(ours)
+        self._require_answer(request, reply)
+        return reply
 
     def _require_answer(self, request: Request, reply: Exchange) -> None:
         """Without a capture's date, an error is the archive's own and says nothing about the page."""
@@ -109,12 +115,10 @@ def _flagged(address: str, flag: str) -> str:
     return _CAPTURE.sub(rf"/\1{flag}/\2", address, count=1)
 
 
-def _links(base: str, text: str) -> list[tuple[str, list[str]]]:
-    """Each address in a Link header or a TimeMap, with its relations."""
+def _links(reply: Exchange, text: str = "") -> list[tuple[str, list[str]]]:
+    """Each address in a TimeMap's text, or else in the reply's Link header, with its relations."""
     links = []
-    for address, parameters in _LINK.findall(text):
+    for address, parameters in _LINK.findall(text or reply.headers.get("link", "")):
         relations = re.search(r'rel\s*=\s*"?([^";]*)', parameters)
-        links.append(
-            (address if "://" in address[:8] else resolve(base, address), relations[1].split() if relations else [])
-        )
+        links.append((resolve(reply.url, address), relations[1].split() if relations else []))
     return links

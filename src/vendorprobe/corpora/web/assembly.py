@@ -51,6 +51,7 @@ class Whole:
     # Those of its doubts that a Markdown form of the page would settle.
     unmounted: list[str] = field(default_factory=list)
     links: list[str] = field(default_factory=list)
+    version_lists: set[str] = field(default_factory=set)
     frames: int = 0
 
     @property
@@ -114,6 +115,7 @@ class Assembler:
         if outline.is_plain:
             self._plain.add(page.asked)
         whole.links += outline.links
+        whole.version_lists.update(filter(None, [outline.versions]))
         if cut.select and not outline.is_plain:
             outline = self._narrowed(outline, reply, cut.select)
         error = None if outline.is_shell else self._add_text(whole, reply, cut)
@@ -133,8 +135,9 @@ class Assembler:
         if is_lacking and not (outline.twin and not cut.select and self._add_twin(whole, outline.twin, cut)):
             whole.unmounted.append(self._lack(reply.url, outline))
         if len(whole.parts) == before and (outline.is_shell or error):
-            is_blank = error is None or (error.reason == "control-failed" and reply.is_html)
-            raise Shell(reply.url, rendered=self._fetcher.renders) if is_blank or error is None else error
+            if error and error.reason == "control-failed" and reply.is_html:
+                error = None  # a blank page is a shell too
+            raise error or Shell(reply.url, rendered=self._fetcher.renders)
 
     def _add_text(self, whole: Whole, reply: Exchange, cut: Cut) -> Unavailable | None:
         try:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from lxml import etree
@@ -14,8 +14,10 @@ _NAME = re.compile(
 )
 _NOT_PROSE = ("a", "button", "label", "option", "h1", "h2", "h3", "h4", "h5", "h6")
 _NOT_CODE = re.compile(r"ld\+json|importmap|speculationrules")
-_LOADING = re.compile(r"(loading|fetching|please wait)((?! comments| search)( \w+){1,4} ?(\.\.\.|…)|\W*)", re.I)
+_LOADING = re.compile(r"(loading|please wait)((?! comments| search)( \w+){1,4} ?(\.\.\.|…)|\W*)", re.I)
 _LOADING_NODES: Any = etree.XPath("//text()[string-length() < 200][contains(., 'oading') or contains(., 'lease wait')]")
+# Here and in the modules that use this one, a look at the markup spares most pages a walk of the whole tree.
+_MAY_LOAD = ("Loading", "Please wait", "loading...", "loading…", ">loading<")
 _SHOWN_WITHOUT_TEXT = ("img", "picture", "video", "iframe", "frame", "embed", "object", "input", "textarea")
 # More than this much prose is a page of its own, whatever else it waits for.
 MUCH_PROSE = 600
@@ -24,8 +26,8 @@ MUCH_PROSE = 600
 class Content:
     """It takes the tree apart, so links and frames are read first."""
 
-    def __init__(self, root: Any) -> None:
-        self.root = root
+    def __init__(self, root: Any, markup: str) -> None:
+        self.root, self.markup = root, markup
         code = [script for script in root.iter("script") if not _NOT_CODE.search(script.get("type", ""))]
         self.has_scripts = bool(code)
         self.scripts: list[str] = [script.text for script in code if script.text]
@@ -37,7 +39,8 @@ class Content:
                 element.clear(keep_tail=True)
                 element.tag = "br"
         self.mains = _mains(root)
-        self.placeholders = [node.getparent() for node in _LOADING_NODES(root) if _is_placeholder(node)]
+        nodes = _LOADING_NODES(root) if any(clue in markup for clue in _MAY_LOAD) else ()
+        self.placeholders = [node.getparent() for node in nodes if _is_placeholder(node)]
         for element in self.placeholders:
             element.text = None
 
@@ -71,11 +74,16 @@ def _mains(element: Any) -> list[Any]:
 def _is_surrounding(element: Any) -> bool:
     if element.tag == "nav" and element.get("role") == "tablist":
         return False
-    is_named = _NAME.search(f"{element.get('id', '')} {element.get('class', '')}")
+    is_named = _is_named_so(element.get("id")) or _is_named_so(element.get("class"))
     if element.tag not in _SURROUNDINGS and element.get("role") not in _ROLES and not is_named:
         return False
     # Within the content, only a menu is none of it.
     return element.tag == "nav" or next(element.iterancestors("main", "article"), None) is None
+
+
+@lru_cache(maxsize=1000)
+def _is_named_so(name: str | None) -> bool:
+    return bool(name and _NAME.search(name))
 
 
 def _is_placeholder(node: Any) -> bool:

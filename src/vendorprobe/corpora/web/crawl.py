@@ -14,7 +14,7 @@ from vendorprobe.corpora.evidence import Doubt
 from vendorprobe.corpora.http.manners import PER_HOST
 from vendorprobe.corpora.interface import Unread
 from vendorprobe.corpora.web.full_text import is_full_text
-from vendorprobe.corpora.web.names import Key, are_namesakes, key_of
+from vendorprobe.corpora.web.names import Key, are_namesakes, html_twins, is_markdown, key_of
 from vendorprobe.corpora.web.territory import Territory
 from vendorprobe.corpora.web.visits import Outcome, Target, Visitor
 
@@ -93,7 +93,9 @@ class Crawl:
             self.outcomes += [Outcome(target, left) for target in unvisited]
 
     def _round(self, targets: list[Target]) -> Iterator[Outcome]:
-        self._visitor.decoys.prepare((url for target in targets for url in target.forms), self._pool)
+        urls = [url for target in targets for url in target.forms]
+        twins = [twin for url in urls if is_markdown(url) and not self._is_early for twin in html_twins(url)]
+        self._visitor.decoys.prepare([*urls, *twins], self._pool)
         for outcome in self._pool.map(self._visit_one, targets):
             self._visited += 1
             if self._visited % 100 == 0:

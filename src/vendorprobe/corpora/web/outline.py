@@ -1,8 +1,9 @@
 """What a page holds besides its text: its links, its frames, and the signs that a script has yet to fill it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
@@ -13,6 +14,7 @@ from vendorprobe.corpora.web import payload
 from vendorprobe.corpora.web.content import Content
 from vendorprobe.corpora.web.names import route_of
 from vendorprobe.corpora.web.shell import waits_for_script
+from vendorprobe.corpora.web.switcher import version_list
 from vendorprobe.corpora.web.tabs import folded
 from vendorprobe.corpora.web.text import decode, is_binary, is_pdf
 
@@ -41,6 +43,8 @@ class Outline:
     inline_frames: tuple[str, ...] = ()
     # The Markdown form that the page names.
     twin: str | None = None
+    # The list from which a script builds a menu of versions.
+    versions: str | None = None
     asks_password: bool = False
     # Whether a script has yet to fill the page, and whether it has no text of its own until then.
     waits: bool = False
@@ -71,11 +75,13 @@ def outline_of(reply: Exchange, *, rendered: bool) -> Outline:
 def html_outline(url: str, markup: str, *, rendered: bool) -> Outline:
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, collect_ids=False)
     # A browser shows what follows these end tags, and the parser would drop it.
-    root: Any = etree.fromstring(re.sub(r"</(body|html)>", "", markup).encode(errors="replace") or b" ", parser)
+    root: Any = etree.fromstring(
+        markup.replace("</body>", "").replace("</html>", "").encode(errors="replace") or b" ", parser
+    )
     if root is None:
         return Outline()
     base = resolve(url, next(iter(root.xpath("/html/head/base/@href")), ""))
-    hrefs = [element.get("href", "") for element in root.iter("a", "area")]
+    hrefs = [*root.xpath("//a/@href", smart_strings=False), *(area.get("href", "") for area in root.iter("area"))]
     # A menu of versions or languages.
     hrefs += [
         value for option in root.iter("option") if re.match(r"https?://|\.{0,2}/\w", value := option.get("value", ""))
@@ -85,7 +91,7 @@ def html_outline(url: str, markup: str, *, rendered: bool) -> Outline:
     sources = (
         next(filter(None, map(frame.get, _FRAME_SOURCES[frame.tag])), "") for frame in frames if not frame.get("srcdoc")
     )
-    twins = root.xpath("//link[@rel='alternate' and @type='text/markdown']/@href")
+    twins = [link.get("href", "") for link in root.iter("link") if link.get("type") == "text/markdown"]
     asks_password = any(field.get("type") == "password" for field in root.iter("input"))
     links, framed = (
         (*_pages(base, hrefs), *routes),
@@ -93,7 +99,7 @@ def html_outline(url: str, markup: str, *, rendered: bool) -> Outline:
     )
     inline_frames = tuple(filter(None, (frame.get("srcdoc") for frame in frames)))
 
-    content = Content(root)
+    content = Content(root, markup)
     closed = folded(content) if not rendered else None
     waits = waits_for_script(content, rendered=rendered)
     labels = closed.labels if closed else ()
@@ -103,6 +109,7 @@ def html_outline(url: str, markup: str, *, rendered: bool) -> Outline:
         frames=framed,
         inline_frames=inline_frames,
         twin=resolve(base, twins[0]) if twins else None,
+        versions=version_list(base, content.scripts),
         asks_password=asks_password,
         waits=waits,
         is_shell=waits and not content.prose,
@@ -112,13 +119,19 @@ def html_outline(url: str, markup: str, *, rendered: bool) -> Outline:
     )
 
 
-def _pages(base: str, links: Iterator[str] | list[str]) -> tuple[str, ...]:
+def _pages(base: str, links: Iterable[str]) -> tuple[str, ...]:
     """The web addresses among them that may hold text, without fragments."""
-    distinct = dict.fromkeys(link.strip().partition("#")[0] for link in links)
-    urls = dict.fromkeys(resolve(base, link) for link in distinct if link)
-    return tuple(
-        url for url in urls if url.startswith(("http://", "https://")) and not _NO_PAGE.search(urlsplit(url).path)
-    )
+    distinct = dict.fromkeys(link.partition("#")[0].strip() for link in links)
+    folder = resolve(base, ".")
+    urls = (_page(base if link.startswith("?") else folder, link) for link in distinct if link)
+    return tuple(dict.fromkeys(filter(None, urls)))
+
+
+@lru_cache(maxsize=20_000)
+def _page(base: str, link: str) -> str | None:
+    """Most of a page's links are those of its neighbours."""
+    url = resolve(base, link)
+    return url if url.startswith(("http://", "https://")) and not _NO_PAGE.search(urlsplit(url).path) else None
 
 
 def _routes(base: str, hrefs: list[str], root: Any) -> tuple[str, ...]:

@@ -66,7 +66,7 @@ class PageReader(Pages):
             self._doubts.add(Doubt("incomplete", f"A script chooses what {self.url} shows. Set `render = true`."))
         if page.reply.is_html:
             with suppress(Unavailable):  # reading it will say why
-                self.pin = self.whole(path, View()).digest
+                self.pin = self.whole(path, [page], View()).digest
         return Entry(path, size=len(page.reply.body))
 
     def _require_living_host(self, reply: Exchange) -> None:

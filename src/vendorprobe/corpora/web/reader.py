@@ -29,6 +29,12 @@ _CAUSES = {
     "too-large": "over the size limit",
     "no-past": "no capture",
 }
+_REMEDIES = {
+    "no text": "Set `render = true` for pages that need JavaScript",
+    "behind a login": "Give the corpus `headers`",
+    "page cap": "Raise `max_pages`",
+    "no capture": "Try a later day",
+}
 
 
 class WebCorpus(CorpusKind):
@@ -79,16 +85,17 @@ class Pages(Documents):
     def cut(self, view: View) -> Cut:
         return Cut(view.extract or self._corpus.extract, view.select or self._corpus.select)
 
-    def whole(self, path: str, view: View) -> Whole:
+    def whole(self, path: str, forms: Sequence[Page], view: View) -> Whole:
         """Raises `Unavailable`."""
-        return self.assembler.whole(self.forms(path), self.cut(view))
+        return self.assembler.whole(forms, self.cut(view))
 
     def read(self, entries: Sequence[Entry], view: View) -> Iterator[tuple[Entry, bytes | Unread]]:
         for entry in entries:
             yield entry, self._content(entry.path, view)
 
     def _content(self, path: str, view: View) -> bytes | Unread:
-        reply = self.forms(path)[0].reply
+        forms = self.forms(path)
+        reply = forms[0].reply
         if text.is_binary(reply):
             return b"\0"
         if text.is_pdf(reply):
@@ -96,13 +103,17 @@ class Pages(Documents):
         elif self.cut(view).extract == "main":
             self._use("trafilatura")
         try:
-            whole = self.whole(path, view)
+            whole = self.whole(path, forms, view)
         except Unavailable as error:
-            if error.reason == "control-failed" and not self._corpus.render:
-                self.retry_advice = "Set `render = true` for pages that need JavaScript"
+            self.advise_on(unread(error))
             return unread(error)
         self._doubts.update(Doubt("incomplete", advice) for advice in whole.doubts)
         return whole.text.encode(errors="replace")
+
+    def advise_on(self, hole: Unread) -> None:
+        """For some holes, running again would not help."""
+        if hole.cause in _REMEDIES and not (hole.cause == "no text" and self._corpus.render):
+            self.retry_advice = _REMEDIES[hole.cause]
 
     def _use(self, library: str) -> None:
         if library not in dict(self.extractors):
@@ -110,7 +121,7 @@ class Pages(Documents):
 
     def _lines_of(self, path: str, view: View) -> list[tuple[Exchange, fragments.Lines, int]]:
         """Each part of the page, with the number of lines that it takes up."""
-        parts = self.whole(path, view).parts
+        parts = self.whole(path, self.forms(path), view).parts
         return [(part.reply, fragments.Lines(part.text), part.text.count("\n") + 2) for part in parts]
 
     def hit(self, hit: Hit, view: View) -> Hit:

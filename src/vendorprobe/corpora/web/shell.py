@@ -3,15 +3,13 @@
 import re
 from typing import Any
 
-from lxml import etree
-
 from vendorprobe.corpora.web.content import MUCH_PROSE, Content, is_empty
 
 # Viewers that draw an API's reference from its specification.
 _VIEWER = re.compile(r"swagger(-ui)?|redoc(-container)?|rapi-doc|elements-api|api-reference|graphiql|asyncapi\S*", re.I)
 # Where frameworks and hand-written pages put their content.
 _MOUNT = re.compile(
-    r"_*(\w+-)?(root|app|application|next|nuxt|gatsby|svelte|docusaurus|mount|outlet|content|docs?|main|page|view)",
+    r"_*(\w+-)?(root|app|application|next|nuxt|gatsby|svelte|docusaurus|mount|outlet|island|content|docs?|main|page|view)",
     re.I,
 )
 # Ordinary pages keep these empty until they are needed.
@@ -22,7 +20,7 @@ _WIDGET = re.compile(
 )
 _SOURCES = ("data-src", "data-url", "data-include", "hx-get", "src")
 _WRITES = re.compile(r"innerHTML|textContent|innerText|insertAdjacent|\.append|\.html\(|\.load\(|render\(|mount\(")
-_CUSTOM_ELEMENTS: Any = etree.XPath("//*[contains(name(), '-')]")
+_CUSTOM_TAG = re.compile(r"</[a-z0-9]++-")
 
 
 def waits_for_script(content: Content, *, rendered: bool) -> bool:
@@ -44,10 +42,11 @@ def waits_for_script(content: Content, *, rendered: bool) -> bool:
 def _empty_places(content: Content) -> list[tuple[str, Any]]:
     """Each with its id, or else its tag."""
     places = []
-    for element in (*content.root.iter("div", "section", "main", "article", "redoc"), *_CUSTOM_ELEMENTS(content.root)):
+    customs = content.root.xpath("//*[contains(name(), '-')]") if _CUSTOM_TAG.search(content.markup) else ()
+    for element in (*content.root.iter("div", "section", "main", "article", "redoc"), *customs):
         name = element.get("id") or element.tag
         is_named = name not in ("div", "section") or any(map(element.get, _SOURCES))
-        if is_named and not _WIDGET.search(name) and is_empty(element):
+        if is_named and is_empty(element) and not _WIDGET.search(name):
             places.append((name, element))
     return places
 

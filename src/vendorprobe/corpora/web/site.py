@@ -73,6 +73,9 @@ class SiteReader(Pages):
         ordered = sorted(self._outcomes.items())
         self._entries = [Entry(path, size=each.size, unread=each.unread) for path, each in ordered]
         self.pin = hashlib.sha256("".join(f"{path}\0{each.digest}\0" for path, each in ordered).encode()).hexdigest()
+        for entry in self._entries:
+            if entry.unread:
+                self.advise_on(entry.unread)
         if self.fetcher.is_archived:
             self._name_captures()
 
@@ -94,10 +97,7 @@ class SiteReader(Pages):
         if self.fetcher.is_early:
             return
         self.notes += (f"Links were followed within {territory.describe()}.",)
-        guessed = [
-            urljoin(url, "llms-full.txt") for url in (root, *(each for each in walk.read if each.endswith("/llms.txt")))
-        ]
-        self._read_full_texts([*filter(is_full_text, listed), *guessed], walk, territory)
+        self._read_full_texts(list(filter(is_full_text, listed)), walk, territory)
 
     def _start(self, corpus: SiteCorpus) -> tuple[str, list[str]]:
         """The site's folder, and where links start from besides its listed pages."""
@@ -116,14 +116,15 @@ class SiteReader(Pages):
             root = crawl_root(reached, links)
         return root, [url, reached, *links]
 
-    def _read_full_texts(self, urls: list[str], walk: Walk, territory: Territory) -> None:
+    def _read_full_texts(self, listed: list[str], walk: Walk, territory: Territory) -> None:
         """Some hosts answer that address with the index, or with a page of HTML."""
         seen = {hashlib.sha256(self.fetcher.first(url).body).hexdigest() for url in walk.read}
-        for url in dict.fromkeys(urls):
+        beside = [walk.root, *(url for url in walk.read if url.endswith("/llms.txt"))]
+        for url in dict.fromkeys([*listed, *(urljoin(url, "llms-full.txt") for url in beside)]):
             path = territory.path(url)
             if path in self._outcomes or not territory.holds(url):
                 continue
-            outcome = self._visit_full_text(Target(path, [url], is_listed=False))
+            outcome = self._visit_full_text(Target(path, [url], is_listed=False), is_guess=url not in listed)
             if outcome is None or outcome.digest in seen:
                 continue
             if not outcome.unread:
@@ -134,12 +135,12 @@ class SiteReader(Pages):
             if outcome.unread or (path in self._surplus and self._surplus[path].text.strip()):
                 self._outcomes[path] = outcome
 
-    def _visit_full_text(self, target: Target) -> Outcome | None:
+    def _visit_full_text(self, target: Target, *, is_guess: bool) -> Outcome | None:
         """None if there is no such file."""
         outcome = self._visitor.visit(target)
         if outcome.unread is None:
             return None if self.fetcher.open(target.forms[0]).reply.is_html else outcome
-        is_refused = outcome.unread.reason in ("no-past", "blocked", "control-failed")
+        is_refused = is_guess and outcome.unread.reason in ("no-past", "blocked", "control-failed")
         return None if outcome.is_dead or is_refused else outcome
 
     def _parts(self) -> Iterator[Part]:
@@ -160,8 +161,7 @@ class SiteReader(Pages):
     def forms(self, path: str) -> Sequence[Page]:
         return [self.fetcher.open(url) for url in self._outcomes[path].forms]
 
-    def whole(self, path: str, view: View) -> Whole:
-        forms = self.forms(path)
+    def whole(self, path: str, forms: Sequence[Page], view: View) -> Whole:
         reply = forms[0].reply
         # A selector is about the site's pages, not about the files that they link to.
         if self.cut(view).select and not reply.is_html and not self._outcomes[path].target.is_listed:

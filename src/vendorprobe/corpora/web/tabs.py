@@ -1,12 +1,11 @@
 """Finds the tabs and collapsed sections whose content a page has not put into its HTML."""
 
+import re
 from typing import Any, NamedTuple
-
-from lxml import etree
 
 from vendorprobe.corpora.web.content import Content, is_empty, text_in
 
-_CONTROLS = etree.XPath("//*[@role='tab' or @role='tabpanel' or @aria-expanded='false']")
+_TAB = re.compile(r"""role=["']?tab""")
 
 
 class Folded(NamedTuple):
@@ -20,10 +19,12 @@ def folded(content: Content) -> Folded:
     if not content.has_scripts:
         return Folded()
     labels = [text_in(each) for each in content.root.iter("details") if _holds_only_its_summary(each)]
-    marked: Any = _CONTROLS(content.root)
+    marked = content.root.xpath("//@aria-expanded[. = 'false']/..") if "aria-expanded" in content.markup else []
+    if _TAB.search(content.markup):
+        marked = content.root.xpath("//*[@role = 'tab' or @role = 'tabpanel' or @aria-expanded = 'false']")
     if not marked:
         return Folded(tuple(filter(None, labels)))
-    by_id = {element.get("id"): element for element in content.root.iter() if element.get("id")}
+    by_id = {element.get("id"): element for element in content.root.xpath("//@id/..")}
     tabs = [each for each in marked if each.get("role") == "tab" and not _is_link(each)]
     panels = [each for each in marked if each.get("role") == "tabpanel"]
     filled = sum(not is_empty(each) for each in (*panels, *content.root.iter("template")))

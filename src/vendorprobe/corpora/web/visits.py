@@ -15,6 +15,7 @@ from vendorprobe.corpora.web.names import html_twins, is_markdown
 from vendorprobe.corpora.web.reader import moved, unread
 from vendorprobe.corpora.web.robots import Forbidden, Robots
 from vendorprobe.corpora.web.spool import Spool
+from vendorprobe.corpora.web.switcher import version_roots
 from vendorprobe.corpora.web.text import decode, is_binary
 from vendorprobe.errors import Unavailable
 
@@ -88,7 +89,8 @@ class Visitor:
             pages = stayed + self._html_twin(stayed, outcome)
         elif self._leads_to_login(pages[0]):
             advice = f"{pages[0].asked} leads to a login. Give the corpus `headers`, or `exclude` the page."
-            return Outcome(target, Unread("behind a login", "blocked", advice))
+            doubts = [Doubt("moved", advice)] if target.is_listed else []
+            return Outcome(target, Unread("behind a login", "blocked", advice), doubts=doubts)
         else:
             pages, outcome.moved_to = pages[:1], pages[0].reply.url
             outcome.doubts.append(moved(pages[0]))
@@ -120,7 +122,19 @@ class Visitor:
             whole = self.assembler.whole(pages, self.cut, outcome.links)
             outcome.digest = whole.digest
             outcome.text_digest = hashlib.sha256(whole.text.encode(errors="replace")).hexdigest()
+            for url in sorted(whole.version_lists):
+                self._add_versions(url, outcome)
         return outcome
+
+    def _add_versions(self, url: str, outcome: Outcome) -> None:
+        try:
+            self.robots.require(url)
+            reply = self.fetcher.follow(url).reply
+            reply.require_page()
+            outcome.links += version_roots(reply)
+        except Unavailable as error:
+            if error.reason != "gone":
+                outcome.doubts.append(Doubt("incomplete", f"The site's list of versions was not read. {error.advice}"))
 
     def _html_twin(self, pages: list[Page], outcome: Outcome) -> list[Page]:
         """A page's Markdown can say less than its HTML, which an llms.txt does not list."""
