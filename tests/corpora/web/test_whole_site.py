@@ -1,8 +1,10 @@
 """A listing is a claim about a site: links, twins and the single file show what it left out."""
 
 import gzip
+import io
 import itertools
 import json
+import zipfile
 
 import pytest
 
@@ -34,6 +36,22 @@ def test_dead_links_files_copies_and_other_sections_leave_an_absence_whole(proje
     web.pages["/blog/"] = page(text="hebbian")
     assert seen(project.check(ABSENT, corpus=web.site("/docs") + "max_pages = 1")) == ("holds", 0, 1)
     assert not web.asked("/blog/") and not web.asked("/docs/logo.png")
+
+
+def test_a_dead_spelling_of_a_page_does_not_hide_the_living_one(project, web):
+    web.pages |= {"/sitemap.xml": sitemap(["/a"]), "/a": page("b.html", "b"), "/b": page(text="hebbian")}
+    assert seen(project.check(ABSENT, corpus=web.site())) == ("fails", 1, 2)
+
+
+def test_a_linked_word_document_is_read_and_a_program_is_no_hole(project, web):
+    document, namespace = io.BytesIO(), "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
+    with zipfile.ZipFile(document, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("word/document.xml", f'<w:p xmlns:w="{namespace}"><w:r><w:t>hebbian</w:t></w:r></w:p>')
+    web.pages |= {"/sitemap.xml": sitemap(["/a"]), "/a": page("tool", "terms.docx")}
+    web.pages["/tool"] = Reply(b"\x7fELF\0\0\0 a program", type="application/octet-stream")
+    assert project.check(ABSENT, corpus=web.site()).outcome == "holds"
+    web.pages["/terms.docx"] = Reply(document.getvalue(), type="application/vnd.openxmlformats-officedocument.x")
+    assert [hit.url for hit in project.check(ABSENT, corpus=web.site()).hits] == [f"{web.url}/terms.docx"]
 
 
 def test_many_unlisted_pages_need_crawl(project, web):

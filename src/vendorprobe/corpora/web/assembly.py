@@ -100,11 +100,8 @@ class Assembler:
                 (whole.unmounted if isinstance(error, Shell) else whole.doubts).append(error.advice)
         if not whole.parts:
             raise errors[0]
-        twins = [
-            part.text
-            for part in whole.parts
-            if part.reply.url in {form.reply.url for form in forms if not form.reply.is_html}
-        ]
+        plain_forms = {form.reply.url for form in forms if not form.reply.is_html}
+        twins = [part.text for part in whole.parts if part.reply.url in plain_forms]
         if not twins or any(map(UNEXPANDED.search, twins)):
             whole.doubts += whole.unmounted
         return whole
@@ -170,6 +167,8 @@ class Assembler:
             if whole.frames > limits.PAGE_FRAMES:
                 raise Unavailable("too-large", f"It has more than {limits.PAGE_FRAMES} frames. Name them as pages.")
             frame = self._open(url)
+            if frame.has_moved and self.outline(frame.reply).asks_password:
+                raise Unavailable("blocked", f"{url} leads to a login. Give the corpus `headers`.")
             if not is_binary(frame.reply):
                 self._add_page(whole, frame, Cut("all", None), wants_links=True)
         except Unavailable as error:

@@ -46,6 +46,7 @@ class Crawl:
         self._known: dict[Key, list[Target]] = defaultdict(list)
         self._linked: deque[Target] = deque()
         self._met: set[str] = set()
+        self._dead: set[str] = set()
         self._texts: set[tuple[str, str, str]] = set()
         self._visited = 0
         self.outcomes: list[Outcome] = []
@@ -111,11 +112,14 @@ class Crawl:
 
     def _is_no_page(self, outcome: Outcome) -> bool:
         """Whether a link was dead, a redirect, or a dead end that shows a page again, such as `?utm_source=x`."""
-        if outcome.moved_to:
-            self._follow([outcome.moved_to, *outcome.links])
+        if outcome.moved_to or outcome.is_dead:
+            (url,) = outcome.target.forms
+            self._known[key_of(url)].remove(outcome.target)
+            self._dead.add(url)
+            self._follow([*filter(None, [outcome.moved_to]), *outcome.links, *outcome.target.spares])
             return True
         has_new_links = self._follow(outcome.links)
-        return outcome.is_dead or (self._is_copy(outcome) and not has_new_links)
+        return self._is_copy(outcome) and not has_new_links
 
     def _is_copy(self, outcome: Outcome) -> bool:
         return not outcome.unread and _identity(outcome) in self._texts
@@ -130,7 +134,8 @@ class Crawl:
         """Whether any is new."""
         before = len(self._linked)
         for url in links:
-            is_wanted = url not in self._listings and not is_full_text(url) and self._territory.holds(url)
+            is_page = url not in self._listings and url not in self._dead and not is_full_text(url)
+            is_wanted = is_page and self._territory.holds(url)
             if (
                 is_wanted
                 and len(self._linked) < limits.SITE_ADDRESSES
@@ -146,7 +151,7 @@ class Crawl:
             if self._is_early:
                 return None
             if not any(are_namesakes(url, form) for form in target.forms):
-                target.forms += [url] if is_listed else []
+                (target.forms if is_listed else target.spares).append(url)
                 return None
         namesakes.append(Target(self._territory.path(url), [url], is_listed))
         return namesakes[-1]

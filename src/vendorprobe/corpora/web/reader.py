@@ -59,6 +59,13 @@ def moved(page: Page) -> Doubt:
     return Doubt("moved", f"{page.asked} now leads to {page.reply.url}. If that is the same page, name it instead.")
 
 
+def _is_file(reply: Exchange) -> bool:
+    """A download, such as a Word document or a program."""
+    is_office = reply.media_type.startswith(("application/vnd.openxmlformats", "application/vnd.oasis"))
+    is_opaque = reply.media_type == "application/octet-stream" and b"\0" in reply.body[:8000]
+    return is_office or (is_opaque and not text.is_pdf(reply) and not reply.is_html)
+
+
 class Pages(Documents):
     """Pages as documents. Each is parsed once for a view, however often it is read."""
 
@@ -96,6 +103,8 @@ class Pages(Documents):
     def _content(self, path: str, view: View) -> bytes | Unread:
         forms = self.forms(path)
         reply = forms[0].reply
+        if _is_file(reply):
+            return reply.body  # for the formats that a repository's files are read in
         if text.is_binary(reply):
             return b"\0"
         if text.is_pdf(reply):
@@ -125,6 +134,8 @@ class Pages(Documents):
         return [(part.reply, fragments.Lines(part.text), part.text.count("\n") + 2) for part in parts]
 
     def hit(self, hit: Hit, view: View) -> Hit:
+        if _is_file(reply := self.forms(hit.path)[0].reply):
+            return hit.model_copy(update={"url": reply.url})
         if hit.line is None or hit.excerpt is None:
             return hit
         line = hit.line

@@ -39,6 +39,8 @@ class Target:
     # Its addresses, such as that of its Markdown and that of its HTML.
     forms: list[str]
     is_listed: bool
+    # Other spellings that links gave it, to be tried if nothing is at this one.
+    spares: list[str] = field(default_factory=list)
 
 
 @dataclass

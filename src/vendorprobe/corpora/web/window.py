@@ -81,6 +81,8 @@ class Window:
             if asked.is_navigation_request() and (self._is_shown or asked.frame != self._page.main_frame):
                 # A frame is read as a page of its own, and a click may not leave this one.
                 return await route.fulfill(status=204)
+            if asked.resource_type == "stylesheet":  # a bundler gives up on a script whose styles fail to load
+                return await route.fulfill(content_type="text/css", body="")
             if asked.resource_type not in _CAN_BRING_TEXT or asked.method not in ("GET", "POST"):
                 return await route.abort()
             headers = {name: value for name, value in asked.headers.items() if name == "content-type"}
