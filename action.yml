@@ -66,10 +66,12 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
         RENDER: ${{ inputs.render }}
+        EXPERIMENTS: ${{ inputs.experiments }}
       run: |
         export LD_LIBRARY_PATH=${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
         EXTRA=
         [[ $RENDER != true ]] || EXTRA='[render]'
+        [[ $EXPERIMENTS != true ]] || EXTRA="[mcp${EXTRA:+,render}]"
         "$PYTHON" -m venv "$RUNNER_TEMP/vendorprobe"
         "$RUNNER_TEMP/vendorprobe/bin/pip" install -q -r "$GITHUB_ACTION_PATH/requirements.txt" "$GITHUB_ACTION_PATH$EXTRA"
 
@@ -117,6 +119,10 @@ runs:
             if ! isolates; then
               echo "::error::Experiments need Linux user namespaces. On Ubuntu, run: sudo sysctl -w $setting"
               exit 1
+            fi
+            # It hides the checkout, and the token in it, from an engine. Without it each row says so.
+            if ! command -v bwrap >/dev/null && [[ $RUNNER_ENVIRONMENT == github-hosted ]]; then
+              { sudo -n apt-get -qq update && sudo -n apt-get -qq install -y bubblewrap; } >/dev/null || true
             fi
           fi
           call+=(-- "$AUDIT")
