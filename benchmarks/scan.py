@@ -4,6 +4,8 @@ import argparse
 import itertools
 import json
 import os
+import random
+import shlex
 import shutil
 import statistics
 import subprocess
@@ -47,13 +49,31 @@ class Bench:
 
     def one_large_file(self) -> Path:
         path = self.folder / "large"
-        git = ["git", "-C", str(path), "-c", "user.name=Bench", "-c", "user.email=bench@example.com"]
         path.mkdir()
         with (path / "bundle.js").open("w") as stream:
             stream.writelines(f"var memory{number}=recall(memory);" for number in range(1_100_000))
-        for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "Add"]):
-            subprocess.run([*git, *step], check=True)
-        return path
+        return committed(path)
+
+    def one_large_binary(self) -> Path:
+        """Names between random bytes, as in a compiled library."""
+        path, noise = self.folder / "binary", random.Random(0)
+        path.mkdir()
+        with (path / "engine.so").open("wb") as stream:
+            stream.writelines(b"\0\0memory_%07d\0%b" % (number, noise.randbytes(283)) for number in range(200_000))
+        return committed(path)
+
+
+def committed(path: Path) -> Path:
+    git = ["git", "-C", str(path), "-c", "user.name=Bench", "-c", "user.email=bench@example.com"]
+    for step in (["init", "-q"], ["add", "."], ["commit", "-qm", "Add"]):
+        subprocess.run([*git, *step], check=True)
+    return path
+
+
+def every_blob(git: Sequence[str]) -> list[str]:
+    """A command that only reads the files of HEAD."""
+    listing = shlex.join([*git, "ls-tree", "-r", "--object-only", "HEAD"])
+    return ["sh", "-c", f"{listing} | {shlex.join([*git, 'cat-file', '--batch', '--buffer'])} >/dev/null"]
 
 
 def by_hand(commands: Sequence[Sequence[str]]) -> Cost:
@@ -73,9 +93,12 @@ def main() -> bool:
     spelled = [term.replace("-", " ").replace(" ", "[-_ ]?") for term in TERMS]
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder))
-        large = bench.one_large_file()
+        large, binary = bench.one_large_file(), bench.one_large_binary()
+        at_once = "|".join((*spelled, "memory"))
         cases: dict[str, Callable[[], Cost]] = {
             "git grep": lambda: by_hand([[*g, "grep", "-IicE", t, "HEAD"] for g in git for t in (*spelled, "memory")]),
+            "one git grep -P": lambda: by_hand([[*g, "grep", "-IicP", at_once, "HEAD"] for g in git]),
+            "git's reading": lambda: by_hand([every_blob(g) for g in git]),
             "empty cache": lambda: bench.run(paths, TERMS),
             "rerun": lambda: bench.run(paths, TERMS, warm=True),
             "200 terms": lambda: bench.run(paths, MANY),
@@ -85,6 +108,7 @@ def main() -> bool:
                 [copy for n in range(10) for copy in aliases(paths, Path(folder), n)], TERMS
             ),
             "one 35 MB file": lambda: bench.run([large], [*TERMS, "memory"]),
+            "a 60 MB binary": lambda: bench.run([binary], TERMS),
             "start-up": lambda: cost([*VENDORPROBE, "run", "--help"]),
         }
         rounds = [{name: case() for name, case in cases.items()} for _ in range(ROUNDS)]
@@ -92,6 +116,8 @@ def main() -> bool:
     megabytes = {name: max(each[name].megabytes for each in rounds) for name in cases}
     for name in cases:
         print(f"{name:<16}{seconds[name]:>7.2f} s{megabytes[name]:>6.0f} MB")
+    for name in ("one git grep -P", "git's reading"):
+        print(f"{name}, against git grep: {seconds[name] / seconds['git grep']:.2f}")
     return all(
         [
             report("empty cache, against git grep", seconds["empty cache"] / seconds["git grep"], 0.35),
@@ -101,6 +127,7 @@ def main() -> bool:
             report("ten times the content, time", seconds["ten times"] / seconds["empty cache"], 10),
             report("ten times the content, memory", megabytes["ten times"], 400, "MB"),
             report("one 35 MB file with 2.2 million hits, memory", megabytes["one 35 MB file"], 400, "MB"),
+            report("a 60 MB binary, memory", megabytes["a 60 MB binary"], 400, "MB"),
         ]
     )
 

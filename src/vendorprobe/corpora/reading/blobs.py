@@ -15,8 +15,6 @@ _LAST_LINE = re.compile(rb"(?:\n|\\n)[ \t]*[A-Za-z0-9+/]+=")
 # In base64, six characters in ten differ in sort from the one before. In a long name or a path, three at most do.
 _RANDOM = 0.45
 _SAMPLE = 400
-_SIDE = 20
-_WRAPPED_ALPHABET = _ALPHABET + b"\n"
 
 
 def blobs(data: bytes) -> Iterator[tuple[int, int]]:
@@ -38,9 +36,3 @@ def _looks_random(run: bytes) -> bool:
     # Hexadecimal has one case only, and may be a digest that somebody looks for.
     is_mixed = b"A" in sorts and b"a" in sorts
     return len(run) > 10 * _SAMPLE or (is_mixed and len(_SORT_RUNS.findall(sorts)) >= _RANDOM * len(sorts))
-
-
-def may_reach(data: bytes, start: int, end: int) -> bool:
-    """A quick test, which is false for nearly every span of ordinary text and true for any within a blob."""
-    sides = data[max(0, start - _SIDE) : start], data[end : end + _SIDE]
-    return any(len(side) == _SIDE and not side.translate(None, _WRAPPED_ALPHABET) for side in sides)

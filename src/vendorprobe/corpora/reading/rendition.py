@@ -44,11 +44,17 @@ class Rendition:
 
 def render(data: bytes, lens: Lens) -> Rendition | None:
     """None if the reader sees just what is written."""
-    rendition, seen = None, data
+    rendition = None
     for step in lens.steps:
-        if (stepped := Rendition(step(seen), rendition)).data != seen:
-            rendition, seen = stepped, stepped.data
+        rendition = refined(data, rendition, step)
     return rendition
+
+
+def refined(data: bytes, rendition: Rendition | None, step: Step) -> Rendition | None:
+    """One step on from a rendition of the data, or from the data itself."""
+    seen = rendition.data if rendition else data
+    stepped = Rendition(step(seen), rendition)
+    return rendition if stepped.data == seen else stepped
 
 
 def edited(data: bytes, edits: Iterable[Edit]) -> Iterator[Piece]:

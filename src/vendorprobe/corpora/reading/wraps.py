@@ -9,6 +9,7 @@ _MARKER = re.compile(rb"^[ \t]*+(//[/!]?|#++[:']?|\*(?=\s)|--[|-]?(?=\s)|;++|%++
 # Adjacent literals, perhaps with a plus sign between them; or one literal with a backslash at the end of its line.
 _STRING_GOES_ON = rb"""["'`][ \t]*+[+\\]?[ \t]*+\n[ \t]*+\+?[ \t]*+[fr]?["'`](?!["'])|\\\n[ \t]*+"""
 _IN_STRINGS = re.compile(rb"""\\[\\nt"']|(?<!["'])%b""" % _STRING_GOES_ON)
+_LETTERS_IN_STRINGS = re.compile(rb"""\\(?:[\\nt]|u[0-9a-fA-F]{4})|\n[ \t+]*+[fr]["']""")
 _ESCAPED = {b"\\\\": b"\\", b"\\n": b"\n", b"\\t": b"\t", b'\\"': b'"', b"\\'": b"'"}
 # All that these steps can take out from between two words, as an expression for a scanner.
 BETWEEN_WORDS = r"""(?:[^0-9A-Za-z]|\\[nt]|[fr]["'])*"""
@@ -33,3 +34,8 @@ def _markers(data: bytes) -> Iterator[Edit]:
 
 def strings(data: bytes) -> Iterator[Piece]:
     return replaced(data, _IN_STRINGS, lambda found: _ESCAPED.get(found[0], b""))
+
+
+def sketch(data: bytes) -> bytes:
+    """Without the letters that `strings` would take out."""
+    return _LETTERS_IN_STRINGS.sub(b"\1", data)

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 from vendorprobe.corpora.evidence import Excerpt, Hit, Stands
 from vendorprobe.corpora.reading import binary, formats
 from vendorprobe.corpora.reading.files import Opened, Text, open_file
-from vendorprobe.corpora.reading.rendition import Lens, Rendition, render
+from vendorprobe.corpora.reading.rendition import Lens, Rendition, Step, refined
 
 T = TypeVar("T")
 F_co = TypeVar("F_co", covariant=True)
@@ -89,16 +88,16 @@ class Document:
 
     def renditions(self, lenses: Iterable[Lens] | None = None) -> "list[Seen]":
         """Those that differ from the text as written and from each other. By default, through its format's lenses."""
-        seen = (self.derived(_Through(lens)) for lens in (self.text.format.lenses if lenses is None else lenses))
         distinct: dict[bytes, Seen] = {}
-        for each in filter(None, seen):
-            distinct.setdefault(each.document.data, each)
+        for lens in self.text.format.lenses if lenses is None else lenses:
+            if (rendition := self.derived(_Through(lens.steps))) and rendition.data not in distinct:
+                distinct[rendition.data] = Seen(rendition, self.derived(_Shown(rendition)), lens.drops_markup)
         return list(distinct.values())
 
-    @cached_property
+    @property
     def sketch(self) -> bytes:
         """See `Format.sketch`."""
-        return self.text.format.sketch(self.data) if self.text.format.sketch else self.data
+        return self.derived(_sketch)
 
     def spots(self, spans: Iterable[tuple[int, int]]) -> Iterator[Spot]:
         """For spans in ascending order."""
@@ -135,12 +134,27 @@ class Seen(NamedTuple):
 
 @dataclass(frozen=True)
 class _Through:
-    lens: Lens
+    """Lenses that start alike share the work of their first steps."""
 
-    def __call__(self, document: Document) -> Seen | None:
-        if (rendition := render(document.data, self.lens)) is None:
+    steps: tuple[Step, ...]
+
+    def __call__(self, document: Document) -> Rendition | None:
+        if not self.steps:
             return None
-        return Seen(rendition, Document(Text(rendition.data, formats.BINARY, "")), self.lens.drops_markup)
+        return refined(document.data, document.derived(_Through(self.steps[:-1])), self.steps[-1])
+
+
+@dataclass(frozen=True)
+class _Shown:
+    rendition: Rendition
+
+    def __call__(self, document: Document) -> Document:
+        return Document(Text(self.rendition.data, formats.BINARY, ""))
+
+
+def _sketch(document: Document) -> bytes:
+    sketch = document.text.format.sketch
+    return sketch(document.data) if sketch else document.data
 
 
 class Unexaminable(Exception):

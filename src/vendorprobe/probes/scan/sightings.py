@@ -3,16 +3,19 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from vendorprobe.corpora.reading import blobs, formats
 from vendorprobe.probes.scan.document import Document, Seen, Spot, spot
-from vendorprobe.probes.scan.terms import Matcher, Span, Term, stands_alone
+from vendorprobe.probes.scan.required import required_words
+from vendorprobe.probes.scan.terms import NOT_ALPHANUMERIC, Matcher, Span, Term, stands_alone
 
 # Base64 does not spell so many bytes by chance, so whoever looks for them means it.
 _NO_CHANCE = 16
 # A regular expression with an anchor is about how the file is laid out, which a rendition changes.
 _ANCHORED = re.compile(r"(?<![\[\\])\^|(?<!\\)\$|\\[Az]")
+_SPANS_WORDS = re.compile(r"""[ "']|\\[sWnt]|\[\^|space:""")
 
 
 class Sighting(NamedTuple):
@@ -29,20 +32,16 @@ class Sighting(NamedTuple):
 
 def written(matcher: Matcher, document: Document, term: Term) -> Iterator[Span]:
     """Left to right, without those that embedded base64 spells by chance."""
-    data = document.data
-    for start, end in matcher.spans(document, term):
-        # Most hits are words by themselves, and their documents are never searched for base64.
-        if end - start >= _NO_CHANCE or not _is_in_a_run(data, start, end) or not _is_in_blob(document, start):
-            yield start, end
+    spans = matcher.spans(document, term)
+    if (first := next(spans, None)) is None:
+        return iter(())
+    spans, edges = chain((first,), spans), document.derived(_blob_edges)
+    return (span for span in spans if not _is_by_chance(document.data, edges, *span)) if edges else spans
 
 
-def _is_in_a_run(data: bytes, start: int, end: int) -> bool:
-    return blobs.may_reach(data, start, end) and not stands_alone(data, start, end)
-
-
-def _is_in_blob(document: Document, offset: int) -> bool:
-    edges = document.derived(_blob_edges)
-    return bisect_right(edges, offset) % 2 == 1
+def _is_by_chance(data: bytes, edges: list[int], start: int, end: int) -> bool:
+    """A word by itself is meant, like a part of a path that ends in a key."""
+    return bisect_right(edges, start) % 2 == 1 and end - start < _NO_CHANCE and not stands_alone(data, start, end)
 
 
 def _blob_edges(document: Document) -> list[int]:
@@ -53,9 +52,7 @@ def _blob_edges(document: Document) -> list[int]:
 
 def only_seen(matcher: Matcher, document: Document, term: Term) -> list[Sighting]:
     """In order. A hit that overlaps a written one, or that of an earlier rendition, is the same hit."""
-    if term.regex and _ANCHORED.search(term.text):
-        return []
-    if not term.regex and term not in matcher.possibly_seen(document):
+    if not (_may_match(document, term.text) if term.regex else term in matcher.possibly_seen(document)):
         return []
     sightings: list[Sighting] = []
     taken: bytearray | None = None
@@ -69,6 +66,21 @@ def only_seen(matcher: Matcher, document: Document, term: Term) -> list[Sighting
                 taken[first : first + 1] = taken[last : last + 1] = b"\1"
                 sightings.append(Sighting(first, seen, (start, end)))
     return sorted(sightings, key=lambda sighting: sighting.origin)
+
+
+def _may_match(document: Document, regex: str) -> bool:
+    """Whether it is worth rendering the document for a regular expression."""
+    if _ANCHORED.search(regex) or not document.text.format.lenses:
+        return False
+    if document.text.format is formats.SOURCE and not _SPANS_WORDS.search(regex):
+        return False
+    needed = required_words(regex)
+    letters = b"" if needed is None or document.text.format is formats.PAGES else document.derived(_lower_letters)
+    return not letters or any(all(word in letters for word in words) for words in needed or ())
+
+
+def _lower_letters(document: Document) -> bytes:
+    return b" ".join(form.translate(None, NOT_ALPHANUMERIC) for form in {document.data, document.sketch}).lower()
 
 
 def _marked(size: int, spans: Iterator[Span]) -> bytearray:

@@ -137,8 +137,10 @@ class Matcher:
             return set(self._terms)
         if kind.sketch is None:
             return scan.parted
-        # What is written beside a whole word, such as an escape, may not be seen.
-        possible = scan.parted | self._letterless | {term for term in scan.offsets if term.whole_word}
+        possible = scan.parted | self._letterless
+        if kind in (formats.JSON, formats.YAML) and b"\\" in document.data:
+            # The letters of an escape beside a whole word are not seen.
+            possible |= {term for term in scan.offsets if term.whole_word}
         possible |= self._with_more_letters(document.data, scan.offsets)
         return possible if document.sketch == document.data else possible | self._with_more_letters(document.sketch)
 

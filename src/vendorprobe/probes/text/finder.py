@@ -9,7 +9,7 @@ from typing import ClassVar, NamedTuple
 
 from vendorprobe import limits
 from vendorprobe.corpora.evidence import Stands
-from vendorprobe.corpora.reading import formats, pages
+from vendorprobe.corpora.reading import formats, pages, wraps
 from vendorprobe.probes.scan.document import UNKNOWN_ENCODING, Document, Seen, Spot, Unexaminable
 from vendorprobe.probes.scan.standing import stands
 from vendorprobe.probes.scan.terms import NOT_ALPHANUMERIC
@@ -72,20 +72,32 @@ class QuoteFinder:
                 return None
         # A compiler packs strings together with nothing between them.
         partial = self.partial or document.text.format is formats.BINARY
-        most, best = 0, None
-        for attempt in self._attempts(document):
-            if (found := sum(1 for _ in attempt.prose.starts(attempt.needle, partial=partial))) > most:
-                most, best = found, attempt
-        if best is None:
-            return None
-        starts = islice(best.prose.starts(best.needle, partial=partial), limits.HITS)
-        return Quoted(most, tuple(self._spots(document, best, starts)), best.loosely)
 
-    def _attempts(self, document: Document) -> Iterator[_Attempt]:
+        def found(attempt: _Attempt) -> int:
+            return sum(1 for _ in attempt.prose.starts(attempt.needle, partial=partial))
+
+        best = max(self._as_written(document), key=found)
+        if self._may_be_seen_oftener(document, found(best)):
+            best = max((best, *self._as_seen(document)), key=found)
+        spots = tuple(self._spots(document, best, islice(best.prose.starts(best.needle, partial=partial), limits.HITS)))
+        return Quoted(found(best), spots, best.loosely) if spots else None
+
+    def _as_written(self, document: Document) -> Iterator[_Attempt]:
         exact, bare = self._needles
         yield _Attempt(exact, document.derived(as_written), None, loosely=False)
         if bare and document.text.format is not formats.BINARY:
             yield _Attempt(bare, document.derived(unmarked), None, loosely=True)
+
+    def _may_be_seen_oftener(self, document: Document, found: int) -> bool:
+        """Rendering is dear, so first its letters alone are counted."""
+        if document.text.format is formats.PAGES:
+            return True
+        forms = [*document.derived(letters).split(), wraps.sketch(document.data).translate(None, NOT_ALPHANUMERIC)]
+        needles = (needle.translate(None, NOT_ALPHANUMERIC) for needle in self._needles if needle)
+        return any(form.count(needle) > found for needle in needles for form in forms)
+
+    def _as_seen(self, document: Document) -> Iterator[_Attempt]:
+        exact, bare = self._needles
         is_paged = document.text.format is formats.PAGES
         for seen in document.renditions(pages.lenses(pages.Hyphens.of(exact)) if is_paged else None):
             for needle in dict.fromkeys(filter(None, (exact, bare))):
