@@ -24,7 +24,9 @@ import pypdfium2.raw as pdfium
 _TEX_LIGATURES = {"\x0b": "ff", "\x0c": "fi", "\x0e": "ffi", "\x0f": "ffl"}
 _TEX_LIGATURES |= {"\x1b": "ff", "\x1c": "fi", "\x1d": "fl", "\x1e": "ffi", "\x1f": "ffl"}
 _UNNAMED = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ue000-\uf8ff\ufffd\ufffe]")
-_UNNAMED_IN_A_WORD = re.compile("[a-z]{2}\ufffd[a-z]|[a-z]\ufffd[a-z]{2}|(?<!\\S)\ufffd[a-z]{2}|\ufffd{4}")
+_UNNAMED_IN_A_WORD = re.compile("[a-z]{2}\ufffd[a-z]|[a-z]\ufffd[a-z]{2}|(?<!\\S)\ufffd[a-z]{2}")
+# A logo or a formula has a few unnamed glyphs. A page with more than this share of them is in such a font.
+_UNNAMED_SHARE = 0.2
 _LOOSE_ACCENT = re.compile("([´`¨ˆ˜ˇ])([aeiouyncszAEIOUıN])")
 _COMBINING = dict(zip("´`¨ˆ˜ˇ", "\u0301\u0300\u0308\u0302\u0303\u030c", strict=True))
 _FLATE_STREAM = re.compile(rb"/Filter\s*\[?\s*/FlateDecode(?:(?!endobj|stream).){0,400}stream\r?\n", re.S)
@@ -136,7 +138,7 @@ def read(content: bytes, most_pages: int) -> tuple[str, str | None]:
     text = "\n\f".join(texts) + "\n\f"
     if _is_damaged(content):
         return text, "damage"
-    if _UNNAMED_IN_A_WORD.search(text):
+    if _UNNAMED_IN_A_WORD.search(text) or any(each.count("\ufffd") > _UNNAMED_SHARE * len(each) for each in texts):
         holes.append("letters that its fonts do not name")
     return text, holes[0] if holes else None
 

@@ -110,4 +110,6 @@ def main_content(html: str) -> str:
     for element in tree.iterfind(".//*[@data-as]"):
         if element.get("data-as") in BREAKS:
             element.tag = element.get("data-as")
+    # On a short page trafilatura would put each on a line of its own.
+    etree.strip_tags(tree, "span")
     return trafilatura.extract(tree, include_tables=True, include_comments=False, favor_recall=True) or ""
