@@ -9,7 +9,7 @@ import pytest
 from tests.support.repository import Repository
 from vendorprobe import shipped
 
-SOURCES = ("pyproject.toml", "README.md", "audit.toml", "src", "corpora", "controls", "probes", "templates")
+SOURCES = ("pyproject.toml", "README.md", "audit.toml", "src", "census", "corpora", "controls", "probes", "templates")
 
 
 @pytest.mark.parametrize("way", ["wheel", "git"])

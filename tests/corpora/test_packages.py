@@ -97,3 +97,15 @@ def test_npm_is_not_bound_by_the_project_around_it_but_keeps_its_registry(projec
     monkeypatch.delenv("NPM_CONFIG_REGISTRY", raising=False)
     monkeypatch.chdir(project.root / "sub")
     assert project.check(COUNT, corpus=NPM).value == 1
+
+
+def test_a_launchers_zero_holds_only_when_the_package_with_its_code_is_read(project, registries):
+    for name in ("thing-core", "colours"):
+        registries.npm(name, "1.0.0", {"index.js": "memory"})
+    needs = {"thing-core": "^1", "colours": "^1"}
+    registries.npm("thing", "1.0.0", {"index.js": "require('thing-core').memory()"}, dependencies=needs)
+    absent = 'probe = "count"\nterms = ["hebbian"]\nexpect = 0\ncontrol = "memory"'
+    for beside in ("", '\ndependencies = ["colours"]'):
+        row = project.check(absent, corpus=NPM + beside)
+        assert (row.outcome, "its code is in thing-core" in row.advice) == ("inconclusive", True)
+    assert project.check(absent, corpus=NPM + '\ndependencies = ["thing-core"]').outcome == "holds"

@@ -112,3 +112,10 @@ def test_releases_are_labelled_by_version_and_bisected_into_a_claim(project, reg
         project.cli("grep", "beacon", "--on", "pypi:thing", "--releases", "--as-claim").stdout
     ).results
     assert (result.outcome, result.since) == ("holds", "1.3")
+
+
+def test_values_lists_each_captured_text_once(project):
+    project.write({"docs/a.py": "get('https://b.test/x')\nget('https://a.test')\n", "docs/b.py": "'https://b.test/y'"})
+    done = project.cli("grep", r"https://([\w.]+)", "--on", "docs", "--values", "--control", "get", "--as-claim")
+    assert [(row.outcome, row.value) for row in project.run(done.stdout).results] == [("holds", ["a.test", "b.test"])]
+    assert "a.test" in project.cli("grep", r"https://([\w.]+)", "--on", "docs", "--values").stdout

@@ -19,6 +19,7 @@ ASKED = 'probe = "files"\n[vendors.v]\nname = "V"\n[vendors.w]\nname = "W"\n[que
     [
         (COUNT + "expect = 0", ["an absence with no control on main"]),
         (COUNT + 'expect = 0\ncontrol = "b"', []),
+        ('probe = "trace"\nfrom = "a.py:read"\ncontrol = "a.py:add"\nexpect = []', []),
         ('probe = "tree"\nexpect = { lacks = ["a"] }', []),
         (COUNT + "expect = { at_least = 0 }", ["can never fail"]),
         (COUNT + "regex = true", ["Add a `specimen`"]),

@@ -22,3 +22,9 @@ def test_what_is_missing_or_unread_is_said_and_never_printed_as_empty(project, r
     assert (lost.returncode, lost.stdout, "missing object" in lost.stderr) == (3, "", True)
     assert "(not read: missing object)" in project.cli("show", repository.path).stdout
     assert project.cli("show", repository.path, "--releases").stdout == "v1.0\n"
+
+
+def test_it_prints_what_the_probes_read_of_other_encodings_and_binaries(project):
+    project.write({"docs/wide.txt": "naïve memory".encode("utf-16"), "docs/lib.so": b"\x7fELF\0\0hebbian_update\0"})
+    assert project.cli("show", "docs", "wide.txt").stdout == "naïve memory\n"
+    assert "hebbian_update" in project.cli("show", "docs", "lib.so").stdout.split()

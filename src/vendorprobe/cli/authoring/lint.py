@@ -28,7 +28,7 @@ def lint_audit(audit: Audit) -> list[Problem]:
 def _on_claim(audit: Audit, name: str, claim: Probe) -> Iterator[Remark]:
     key, expect = f"claims.{name}", claim.expect
     bare = [c for c in claim.corpus if not audit.controls_on(c) and not KINDS[audit.corpora[c].kind].is_closed]
-    if expect and expect.is_absence and bare and claim.miss_needs_control() and not claim.own_control():
+    if expect and expect.is_absence and bare and claim.miss_needs_control() and not getattr(claim, "control", None):
         yield key, f"an absence with no control on {', '.join(bare)} can never hold. Add one to [controls]."
     if expect and expect.model_fields_set == {"at_least"} and expect.at_least == 0:
         yield key, "`at_least = 0` can never fail. Leave `expect` out to only measure."

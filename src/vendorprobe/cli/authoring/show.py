@@ -17,8 +17,10 @@ from vendorprobe.probes.scan.scope import Scope
 
 @dataclass(frozen=True)
 class _Text:
+    reads_binaries = True
+
     def examine(self, document: Document) -> str:
-        return document.data.decode(errors="replace")
+        return document.data.decode(errors="replace").replace("\0", "")
 
 
 @contextmanager

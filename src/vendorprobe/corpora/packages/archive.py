@@ -117,17 +117,19 @@ class PackageReader(Documents):
         return self._entries
 
     def elsewhere(self) -> tuple[Doubt, ...]:
-        return self._elsewhere
+        if not self.homes:
+            return ()
+        named = ", ".join(self.homes[:3]) + (f" and {len(self.homes) - 3} more" if len(self.homes) > 3 else "")
+        cause = f"{self.name} is a launcher or a shell: its code is in {named}."
+        return (Doubt("incomplete", f"{cause} Add that to `dependencies`, or name its own `paths`."),)
 
     @cached_property
-    def _elsewhere(self) -> tuple[Doubt, ...]:
+    def homes(self) -> list[str]:
+        """The dependencies that hold its code, if it has next to none of its own."""
         try:
-            homes = shell.homes(self.name, self.entries(), self.requirements(), self.texts)
+            return shell.homes(self.name, self.entries(), self.requirements(), self.texts)
         except Unavailable:
-            return ()
-        named = ", ".join(homes[:3]) + (f" and {len(homes) - 3} more" if len(homes) > 3 else "")
-        advice = f"{self.name} is a launcher or a shell: its code is in {named}. Search there, or name its own `paths`."
-        return (Doubt("incomplete", advice),) if homes else ()
+            return []
 
     def texts(self, pattern: str) -> dict[str, str]:
         """Of the small files whose whole path matches a regular expression."""

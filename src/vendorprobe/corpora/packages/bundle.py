@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from packaging.utils import canonicalize_name
+
+from vendorprobe.corpora.evidence import Doubt
 from vendorprobe.corpora.interface import Documents, Entry, Unread, View
 from vendorprobe.corpora.packages.archive import PackageReader
 
@@ -28,6 +31,12 @@ class Bundle(Documents):
 
     def entries(self) -> Sequence[Entry]:
         return sorted(entry._replace(path=path) for path, (_, entry) in self._homes.items())
+
+    def elsewhere(self) -> tuple[Doubt, ...]:
+        """A launcher is still one, unless a package that holds its code is read with it."""
+        read = {canonicalize_name(each.name) for each in self._readers}
+        apart = (each for each in self._readers if read.isdisjoint(map(canonicalize_name, each.homes)))
+        return tuple(doubt for each in apart for doubt in each.elsewhere())
 
     def read(self, entries: Sequence[Entry], view: View) -> Iterator[tuple[Entry, bytes | Unread]]:
         for reader in self._readers:
