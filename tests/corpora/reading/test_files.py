@@ -57,6 +57,7 @@ def test_base64_spells_nothing_but_a_path_and_a_long_key_are_found(project):
     }
     assert {hit.path for hit in count(project, "bm25", files).hits} == {"b.txt"}
     assert count(project, "bm25", files).value == 5
+    assert count(project, "hebbian", {"c.txt": "x" * 9000 + "hebbian" + "y" * 9000}).value == 1
     assert count(project, noise[:30], files).value == 2
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from vendorprobe.corpora.interface import Entry
 
-_CODE = re.compile(r"(?<!\.d)\.(py|[cm]?[jt]sx?|so|pyd|dylib|dll|node|wasm|exe|jar)$|(^|/)(bin|scripts)/[^/.]+$")
+_CODE = re.compile(r"\.(py|[cm]?[jt]sx?|so|pyd|dylib|dll|node|wasm|exe|jar)$|(^|/)(bin|scripts)/[^/.]+$")
 _PLATFORM = re.compile(r"(linux|darwin|macos|win32|windows)[-_](x64|x86|amd64|arm|aarch64|ia32)")
 # A launcher finds a program, passes its arguments on, and says what to do if there is none.
 _THIN_BYTES = 12_000

@@ -15,6 +15,8 @@ _LAST_LINE = re.compile(rb"(?:\n|\\n)[ \t]*[A-Za-z0-9+/]+=")
 # In base64, six characters in ten differ in sort from the one before. In a long name or a path, three at most do.
 _RANDOM = 0.45
 _SAMPLE = 400
+# How a PNG, a JPEG and a GIF begin. A plain picture is far from random.
+_PICTURES = (b"iVBORw0KGg", b"/9j/4", b"R0lGOD")
 
 
 def blobs(data: bytes) -> Iterator[tuple[int, int]]:
@@ -23,7 +25,7 @@ def blobs(data: bytes) -> Iterator[tuple[int, int]]:
     start = flags.find(_LONG_ENOUGH)
     while start >= 0:
         end = flags.find(b"\0", start)
-        if data.endswith(b"base64,", 0, start) or _looks_random(data[start:end]):
+        if data.endswith(b"base64,", 0, start) or data.startswith(_PICTURES, start) or _looks_random(data[start:end]):
             last_line = _LAST_LINE.match(data, end)
             end = last_line.end() if last_line else end
             yield start, end
@@ -35,4 +37,4 @@ def _looks_random(run: bytes) -> bool:
     sorts = run[middle : middle + _SAMPLE].translate(_SORTS)
     # Hexadecimal has one case only, and may be a digest that somebody looks for.
     is_mixed = b"A" in sorts and b"a" in sorts
-    return len(run) > 10 * _SAMPLE or (is_mixed and len(_SORT_RUNS.findall(sorts)) >= _RANDOM * len(sorts))
+    return is_mixed and len(_SORT_RUNS.findall(sorts)) >= _RANDOM * len(sorts)

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from vendorprobe.corpora.reading import escapes, markdown, markup, pages, wraps
-from vendorprobe.corpora.reading.rendition import Lens
+from vendorprobe.corpora.reading import escapes, markdown, markup, pages, typesetting, wraps
+from vendorprobe.corpora.reading.rendition import Lens, Step
 
 # The ending of a text that was taken out of a web page, whose address says little about it.
 EXTRACTED = "/"
@@ -21,6 +21,10 @@ class Format(NamedTuple):
 
 def _sketch_of_markdown_in_strings(data: bytes) -> bytes:
     return markdown.sketch(escapes.sketch(data))
+
+
+def _typeset(step: Step) -> Format:
+    return Format((Lens((step,)), *_WRAPS), lambda data: b"\1".join(text for _, text in step(data)))
 
 
 _WRAPS = (Lens((wraps.comments,)), Lens((wraps.comments, wraps.strings)))
@@ -43,6 +47,9 @@ _ENDINGS = {
     ".html .htm .xhtml .xml .svg .rss .atom .vue .svelte .astro .jsx .tsx .njk .hbs .ejs .erb .php": MARKUP,
     ".json .jsonl .ndjson .jsonc .json5 .ipynb .map .har .arb .webmanifest": JSON,
     ".yaml .yml .toml .cff .properties": YAML,
+    ".tex .ltx .bib": _typeset(typesetting.tex),
+    ".rtf": _typeset(typesetting.rtf),
+    ".1 .3 .5 .7 .8 .man": _typeset(typesetting.roff),
 }
 _FORMATS = {ending: each for endings, each in _ENDINGS.items() for ending in endings.split()}
 

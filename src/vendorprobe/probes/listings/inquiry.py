@@ -32,6 +32,7 @@ class Listing(Search):
 
     def account(self) -> Account:
         seen = self.seen()
-        if self.is_enough:
+        # A file that is at hand but can't be read is a binary, and has no lines to count.
+        if self.is_enough or (seen.unread and all(why.is_unreadable for why in seen.unread.values())):
             return replace(seen, doubts=(*self.survey.reader.doubts(), *beyond_links(self.survey, self.scope.paths)))
         return seen.require_text() if seen.coverage.unread else seen

@@ -70,6 +70,9 @@ class QuoteFinder:
             written = document.derived(letters)
             if not all(word in written for word in self._words):
                 return None
+        # Normalising may join a letter and an accent, so only the letters of an ASCII quotation are sure to be there.
+        if self._needles[0].isascii() and not self._may_be_seen_oftener(document, 0):
+            return None
         # A compiler packs strings together with nothing between them.
         partial = self.partial or document.text.format is formats.BINARY
 
@@ -89,10 +92,10 @@ class QuoteFinder:
             yield _Attempt(bare, document.derived(unmarked), None, loosely=True)
 
     def _may_be_seen_oftener(self, document: Document, found: int) -> bool:
-        """Rendering is dear, so first its letters alone are counted."""
+        """Normalising and rendering are dear, so first its letters alone are counted."""
         if document.text.format is formats.PAGES:
             return True
-        forms = [*document.derived(letters).split(), wraps.sketch(document.data).translate(None, NOT_ALPHANUMERIC)]
+        forms = [*document.derived(letters).split(), document.derived(_letters_without_escapes)]
         needles = (needle.translate(None, NOT_ALPHANUMERIC) for needle in self._needles if needle)
         return any(form.count(needle) > found for needle in needles for form in forms)
 
@@ -141,6 +144,10 @@ def line_start(data: bytes, line: int | None) -> int:
 def letters(document: Document) -> bytes:
     """Holds every word that any form of the text does, and costs far less to make."""
     forms = {document.data, document.sketch}
-    if b"](" in document.data and document.text.format.sketch is None:
+    if b"](" in document.data:
         forms.add(_LINK_TARGET.sub(b"", document.data))
     return b" ".join(sorted(form.translate(None, NOT_ALPHANUMERIC) for form in forms))
+
+
+def _letters_without_escapes(document: Document) -> bytes:
+    return wraps.sketch(document.data).translate(None, NOT_ALPHANUMERIC)
