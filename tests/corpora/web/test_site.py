@@ -55,7 +55,7 @@ def test_an_llms_txt_that_was_cut_short_makes_a_bound(project, site, ending):
 
 
 def test_from_a_root_both_listings_are_read_and_twins_count_once(project, site):
-    site.pages |= {"/llms.txt": plain("# D\n- [A](/docs/a.md)"), "/docs/a.md": plain("memory")}
+    site.pages |= {"/llms.txt": plain("# D\n- [A](/docs/a.md)"), "/docs/a.md": plain("memory of *one*")}
     site.pages |= {"/robots.txt": plain(f"Sitemap: {site.url}/map"), "/map": site.pages.pop("/sitemap.xml")}
     assert seen(project.check(ABSENT, corpus=site.site("/"))) == ("holds", None, 3)
     assert project.check('probe = "count"\nterms = ["memory"]', corpus=site.site("/")).value == 3
