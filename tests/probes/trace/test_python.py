@@ -189,6 +189,10 @@ BOUNDS = {
     ),
     "a list that is walked": "B = []\ndef search(): B.append(1)\ndef tick():\n for id in B: Store().touch(id)",
     "a value that is not what it seemed": "def search(a, b): (a * b).touch(1)",
+    "background work that only looks at a buffer": (
+        "import threading\nB = []\ndef search(): B.append(1)\ndef tick():\n for id in B: Store().touch(id)\n"
+        "threading.Timer(1, tick)"
+    ),
     "eval": "def search(code): eval(code)",
     "a module that is not there": "from .gone import f\ndef search(): f()",
     "a module that does not parse": "from .bad import f\ndef search(): f()\n--- shelf/bad.py\ndef f(:\n  x = = 1",

@@ -1,8 +1,10 @@
 """Reads a corpus for the tracer, and keeps its work between runs: facts by each file's content, answers by all."""
 
+import gc
 import hashlib
 import posixpath
 import re
+import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -18,6 +20,9 @@ from vendorprobe.probes.trace.facts import Facts, unread
 from vendorprobe.probes.trace.languages import LANGUAGES, language_of
 from vendorprobe.probes.trace.tracer import Answer, Question, Tracer
 
+# A search holds the interpreter throughout, so several at once would only add up their memory.
+_ONE_AT_A_TIME = threading.Lock()
+_FEW_FILES = 50
 _MANIFEST = re.compile("|".join(language.manifests for language in LANGUAGES if language.manifests))
 
 
@@ -98,8 +103,12 @@ class CorpusSource:
             return as_json.validate_json(kept)
         # In one request, since a request for each file would start a program for each.
         whole = len(self.contents(self.paths)) == len(self.paths)
-        answer = Tracer(self, question).answer()
-        self.save()
+        with _ONE_AT_A_TIME:
+            answer = Tracer(self, question).answer()
+            self.save()
+            # A search's parts refer to each other, so only the collector frees them.
+            if len(self._entries) > _FEW_FILES:
+                gc.collect()
         # A hole is tried again.
         if whole:
             answers.put(key, as_json.dump_json(answer).decode())
@@ -109,6 +118,7 @@ class CorpusSource:
     def save(self) -> None:
         if self._facts is not None:
             self._facts.save(most=2 * len(self._entries) + 1_000)
+            self._facts = None
 
     def _listing(self) -> list[tuple[str, str, bool]]:
         survey = self._corpus.survey

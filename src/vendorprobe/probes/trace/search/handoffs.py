@@ -77,7 +77,8 @@ class Handoffs:
                 continue
             for taker in [frame] if change.channels else self._takers(frame, kinds):
                 if change.channels or self._background.runs(taker.unit, taker.index):
-                    yield taker, "handoff"
+                    # Background work that only looks at the collection may be about something else.
+                    yield taker, "guess" if kinds == {"reads"} else "handoff"
                 elif change.touch != "set" and (kinds != {"reads"} or self._may_flush(change, taker)):
                     yield taker, "guess"
 
