@@ -118,7 +118,7 @@ def test_the_address_is_the_view(visit, site):
     shown = page.locator("tbody tr:visible")
     page.select_option("#outcome", "holds")
     page.fill("#text", "opt-in")
-    assert page.url.endswith("claims.html?outcome=holds&text=opt-in")
+    page.wait_for_url(lambda url: url.endswith("claims.html?outcome=holds&text=opt-in"))
     page.reload()
     assert shown.count() == 1
     # No row fails or is odd, and "since" is only in the tooltips.
