@@ -23,7 +23,8 @@ def required_words(regex: str) -> tuple[tuple[bytes, ...], ...] | None:
 
 def _choices(pattern: str) -> list[str]:
     """Every way through its groups and bars. A group that is optional, or only sets flags, stands for nothing."""
-    pending, done = [pattern], []
+    pending = [pattern]
+    done: list[str] = []
     while pending and len(pending) + len(done) <= _MOST_CHOICES:
         if group := _INNERMOST_GROUP.search(each := pending.pop()):
             inner = [""] if group[2] or group[1].startswith("?") else group[1].split("|")
