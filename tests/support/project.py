@@ -1,5 +1,6 @@
 """An audit in a temporary folder, run through the library or the real command."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -52,6 +53,10 @@ class Project:
 
     def cli(self, *args, crashes=False, **options):
         options = {"cwd": self.root, "capture_output": True, "text": True, "timeout": 120, **options}
+        if "preexec_fn" in options:
+            # A limit on the process would hit coverage's own file too.
+            inherited = options.get("env") or os.environ
+            options["env"] = {name: value for name, value in inherited.items() if not name.startswith("COVERAGE_")}
         done = subprocess.run([*COMMAND, *map(str, args)], **options)
         assert ("Traceback" in str(done.stderr)) == crashes, done.stderr
         return done

@@ -61,9 +61,7 @@ def test_a_rerun_of_very_many_claims_reads_no_file_again(project, repository):
     assert [result.claim for result in first.results if result.value] == ["c7"]
 
 
-def test_a_cache_write_that_fails_leaves_nothing_behind(project, tmp_path, monkeypatch):
-    # Coverage's own file would be past the limit too.
-    monkeypatch.delenv("COVERAGE_PROCESS_CONFIG", raising=False)
+def test_a_cache_write_that_fails_leaves_nothing_behind(project, tmp_path):
     project.write({f"docs/{number}.txt": f"memory {number}" for number in range(2000)})
     project.claim('probe = "files"\nunit = "lines"')
     done = project.cli("run", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000)))
