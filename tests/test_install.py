@@ -12,6 +12,7 @@ from vendorprobe import shipped
 SOURCES = ("pyproject.toml", "README.md", "audit.toml", "src", "census", "corpora", "controls", "probes", "templates")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["wheel", "git"])
 def test_installed_outside_the_checkout_it_runs_the_shipped_audit(tmp_path, way):
     source = Repository(tmp_path / "source")

@@ -84,6 +84,7 @@ def audited(project):
     return project
 
 
+@pytest.mark.slow
 def test_an_audit_runs_verifies_and_is_published_with_them_and_opens_without_them(audited, example):
     done = audited.cli("run", "--json", "--site", "with", env=example)
     record = json.loads(done.stdout)
@@ -103,6 +104,7 @@ def test_an_audit_runs_verifies_and_is_published_with_them_and_opens_without_the
     assert (done.returncode, "not installed" in done.stdout, "1 of 4 rows" in done.stdout) == (3, True, True)
 
 
+@pytest.mark.slow
 def test_they_are_honest_without_trying(audited, example):
     audited.write({"inbox.jsonl": TICKET + "{cut short"})
     audited.audit(AUDIT.replace('["inbox", "docs"], present', '"inbox", present'))

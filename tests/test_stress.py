@@ -81,6 +81,7 @@ def long_pdf():
     return stream.getvalue()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("reply", "reason"),
     [
@@ -98,6 +99,7 @@ def test_a_page_past_a_limit_is_inconclusive(project, web, reply, reason):
     assert (result["outcome"], result["reason"]) == ("inconclusive", reason)
 
 
+@pytest.mark.slow
 def test_endless_sitemaps_end_at_the_limit(project, web):
     web.pages["/sitemap.xml"] = sitemap([f"{web.url}/pages.xml", f"{web.url}/0.xml"], "sitemap")
     web.pages |= {"/pages.xml": sitemap([f"{web.url}/a"]), "/a": html("memory")}
@@ -119,6 +121,7 @@ def test_a_document_past_the_limit_is_not_read(project):
     assert row(project, 'kind = "folder"\npath = "docs"')["reason"] == "too-large"
 
 
+@pytest.mark.slow
 def test_a_document_that_is_all_hits_is_counted(project):
     project.write({"docs/a.txt": "memory " + "hebbian " * 2_000_000})
     assert row(project, 'kind = "folder"\npath = "docs"')["value"] == 2_000_000
@@ -190,6 +193,7 @@ def test_runs_killed_at_random_moments_harm_no_record_and_no_later_run(project, 
     assert all(read_record(run).results[0].exact and (run / "report.md").exists() for run in project.reports.iterdir())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("free_blocks", [0, 1, 12])
 def test_a_full_disk_harms_no_record_and_no_later_run(project, repository, free_blocks):
     if subprocess.run("unshare -rm mount -t tmpfs none /mnt", shell=True, capture_output=True).returncode:

@@ -40,6 +40,7 @@ def test_clearing_the_cache_removes_its_own_parts_and_changes_no_result(project,
     assert project.run().results == (before,)
 
 
+@pytest.mark.slow
 def test_an_ascii_terminal_gets_escapes_and_no_crash(project):
     project.check('probe = "quote"\ntext = "café"', {"a.md": "Un café."})
     ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}

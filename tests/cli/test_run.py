@@ -26,6 +26,7 @@ def test_an_unreachable_host_is_one_line_and_nothing_checked_is_exit_3(project, 
     assert done.stdout.endswith(f"Report: reports/{project.last_run.name}/report.md\n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

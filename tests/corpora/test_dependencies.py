@@ -1,5 +1,7 @@
 import shutil
 
+import pytest
+
 from tests.support.project import verdict
 
 SENDS = 'probe = "count"\nterms = ["beacon"]\nexpect = { at_least = 1 }\n'
@@ -15,6 +17,7 @@ def publish(registries):
     registries.wheel("wire", "0.1", {"wire.py": "beacon"})
 
 
+@pytest.mark.slow
 def test_a_dependency_is_read_at_a_version_that_is_allowed_and_stays_pinned(project, registries, tmp_path):
     publish(registries)
     assert verdict(project.check(SENDS, corpus=APP)) == ("fails", None, 0)
@@ -28,6 +31,7 @@ def test_a_dependency_is_read_at_a_version_that_is_allowed_and_stays_pinned(proj
     assert project.cli("verify", project.last_run).stdout == "1 of 1 row the same.\n"
 
 
+@pytest.mark.slow
 def test_only_an_earlier_release_may_lack_a_dependency(project, registries):
     publish(registries)
     result = project.check(SENDS + 'timeline.holds_since = "2.0"', corpus=APP + 'dependencies = "the-hub"')
@@ -36,6 +40,7 @@ def test_only_an_earlier_release_may_lack_a_dependency(project, registries):
     assert (result.reason, "Did you mean `the-hub`?" in result.advice) == ("gone", True)
 
 
+@pytest.mark.slow
 def test_an_npm_dependency_is_laid_out_under_node_modules(project, registries):
     registries.npm("app", "1.0.0", {"a.js": "memory"}, dependencies={"hub": "^1.0.0"})
     for version in ("1.1.0", "2.0.0"):
@@ -45,6 +50,7 @@ def test_an_npm_dependency_is_laid_out_under_node_modules(project, registries):
     assert project.cli("verify", project.last_run).returncode == 0
 
 
+@pytest.mark.slow
 def test_a_file_is_downloaded_again_only_when_the_registry_says_that_it_is_another(project, registries, tmp_path):
     values, corpus = [], 'kind = "npm"\nname = "app"'
     for text in ("memory beacon", None, "memory"):

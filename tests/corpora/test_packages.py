@@ -37,6 +37,7 @@ def test_the_newest_tarball_is_read_whatever_node_it_wants_and_runs_no_script(pr
     assert not (tmp_path / "ran").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("publish", "corpus"), [("wheel", PYPI), ("npm", NPM)], ids=["pypi", "npm"])
 def test_as_of_is_the_newest_release_by_the_end_of_that_day(project, registries, publish, corpus):
     for version, date in (("1.9.0", "02-01T00:00:00"), ("1.10.0", "03-01T23:59:00"), ("2.0.0", "03-02T00:00:01")):
@@ -46,6 +47,7 @@ def test_as_of_is_the_newest_release_by_the_end_of_that_day(project, registries,
     assert project.run(as_of=datetime.date(2026, 1, 1)).results[0].reason == "no-past"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("corpus", [PYPI, NPM], ids=["pypi", "npm"])
 @pytest.mark.parametrize(("status", "reason"), [(404, "gone"), (503, "unreachable"), (403, "blocked")])
 def test_a_registrys_failure_has_its_reason_and_never_its_address(project, registries, corpus, status, reason):
@@ -99,6 +101,7 @@ def test_npm_is_not_bound_by_the_project_around_it_but_keeps_its_registry(projec
     assert project.check(COUNT, corpus=NPM).value == 1
 
 
+@pytest.mark.slow
 def test_a_launchers_zero_holds_only_when_the_package_with_its_code_is_read(project, registries):
     for name in ("thing-core", "colours"):
         registries.npm(name, "1.0.0", {"index.js": "memory"})

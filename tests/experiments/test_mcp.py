@@ -30,6 +30,7 @@ def observe(project, reads, store="memory.json", scenario="read", keys="", **cha
     return project.check(claim(command, scenario, keys, **changed), {}, experiments=True)
 
 
+@pytest.mark.slow
 def test_a_counter_in_a_store_without_edges_is_observed_and_replays(project):
     result = observe(project, "count", "{store}/memory.db", keys='fields = ["body"]\nexpect = ["record"]')
     assert (result.outcome, result.evidence) == ("holds", "observed"), result.advice
@@ -45,6 +46,7 @@ def test_a_counter_in_a_store_without_edges_is_observed_and_replays(project):
     assert project.cli("verify", project.last_run).returncode == 0
 
 
+@pytest.mark.slow
 @slow
 @pytest.mark.parametrize(
     ("reads", "quiet", "value"),
@@ -54,6 +56,7 @@ def test_a_late_write_is_told_from_none(project, reads, quiet, value):
     assert verdict(observe(project, reads, quiet=quiet)) == ("measured", None, value)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("file", ["hits.bin", pytest.param("~/hits.bin", marks=slow)])
 def test_a_change_in_a_file_that_cannot_be_read_is_never_nothing(project, file):
     result = observe(project, file, keys="expect = []", stores='{ "*" = "record" }')
@@ -86,6 +89,7 @@ def test_edges_that_the_claim_names_must_be_there(project):
     assert verdict(result) == ("inconclusive", "control-failed", None) and "edges" in result.advice
 
 
+@pytest.mark.slow
 @slow
 @pytest.mark.parametrize(("scenario", "value"), [("tenant", "held"), ("deletion", []), ("correction", ["old", "new"])])
 def test_the_other_scenarios_run_on_a_server(project, scenario, value):
@@ -93,6 +97,7 @@ def test_the_other_scenarios_run_on_a_server(project, scenario, value):
     assert verdict(result) == ("measured", None, value)
 
 
+@pytest.mark.slow
 @slow
 @pytest.mark.parametrize(
     ("reads", "changed", "said"),
@@ -107,6 +112,7 @@ def test_a_server_that_fails_is_quoted(project, reads, changed, said):
     assert verdict(result) == ("inconclusive", "error", None) and said in result.advice
 
 
+@pytest.mark.slow
 @slow
 @pytest.mark.parametrize(("program", "value"), [("remembering", ["record"]), ("git", None)])
 def test_a_wheels_own_program_is_run_and_no_other(project, registries, monkeypatch, program, value):
@@ -143,6 +149,7 @@ require("readline").createInterface({ input: process.stdin }).on("line", (line) 
 """
 
 
+@pytest.mark.slow
 @slow
 @pytest.mark.skipif(not shutil.which("npm"), reason="npm is not installed")
 def test_an_npm_package_is_installed_without_its_scripts(project, registries, tmp_path):

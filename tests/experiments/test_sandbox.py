@@ -41,6 +41,7 @@ def wait_until(condition):
         time.sleep(0.05)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("methods", "reason", "said"),
     [
@@ -93,6 +94,7 @@ def test_edges_are_needed_only_where_they_are_spoken_of(project, head, expect, o
     assert run(project, f'settings.reads = "stamp"\nexpect = {expect}').outcome == outcome
 
 
+@pytest.mark.slow
 def test_a_python_that_the_machine_lacks_is_named(project):
     driver(project, "pass")
     assert "needs Python 3.99 whose sqlite3" in run(project, 'python = "3.99"\nsqlite_extensions = true').advice
@@ -167,6 +169,7 @@ def test_a_missing_operation_is_said_in_place_of_a_verdict(project):
     assert RunView(project.run(experiments=True)).vendors[0].cells["q"].verdict == "no such operation"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("requirements", [[], ["no-such-dependency"]])
 def test_the_pinned_package_is_installed_apart_or_its_log_is_given(project, registries, monkeypatch, requirements):
     monkeypatch.setenv("UV_NO_CONFIG", "1")

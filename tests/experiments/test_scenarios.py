@@ -10,6 +10,7 @@ def observe(project, scenario, keys="", **options):
     return project.check(f'{CALIBRATION}scenario = "{scenario}"\n{keys}', {}, **{"experiments": True, **options})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("scenario", "settings", "value"),
     [
@@ -31,6 +32,7 @@ def test_each_planted_behaviour_is_told_apart(project, scenario, settings, value
     assert (*verdict(result), result.exact) == ("measured", None, value, True)
 
 
+@pytest.mark.slow
 def test_a_change_is_shown_before_and_after_in_the_report_and_on_the_site(project):
     result = observe(project, "read", 'settings.reads = "strengthen"\nexpect = ["edge"]')
     assert (result.outcome, result.evidence) == ("holds", "observed")
@@ -52,6 +54,7 @@ def test_a_field_that_the_stores_lack_is_not_an_unchanged_one(project):
     assert verdict(result) == ("inconclusive", "control-failed", None)
 
 
+@pytest.mark.slow
 def test_verify_reads_the_dumps_and_catches_an_edited_one(project):
     observe(project, "read", 'settings.reads = "stamp"')
     assert project.cli("verify", project.last_run).returncode == 0

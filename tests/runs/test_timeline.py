@@ -76,6 +76,7 @@ def test_a_hole_away_from_the_change_does_not_hide_it(hole):
     assert found[0] == "40"
 
 
+@pytest.mark.slow
 def test_a_package_is_bisected_with_few_downloads_and_replays_from_its_pins(project, registries, tmp_path):
     for number in range(64):
         registries.wheel("thing", f"1.{number}", {"a.py": "memory beacon" if number >= 41 else "memory"})
@@ -93,6 +94,7 @@ def test_a_package_is_bisected_with_few_downloads_and_replays_from_its_pins(proj
     assert "timeline differ" in project.cli("verify", project.last_run).stdout
 
 
+@pytest.mark.slow
 def test_a_release_that_can_not_be_read_at_the_change_makes_the_row_inconclusive(project, registries, tmp_path):
     for number in range(4):
         registries.wheel("thing", f"1.{number}", {"a.py": "memory beacon" if number >= 2 else "memory"})

@@ -16,6 +16,7 @@ def test_a_run_verifies_from_its_pins_after_the_world_and_the_audit_have_moved_o
     assert (done.returncode, done.stdout) == (0, "1 of 1 row the same.\n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "edit",
     [

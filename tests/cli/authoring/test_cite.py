@@ -67,6 +67,7 @@ def cite(project, article):
     return done.returncode, json.loads(done.stdout)["quotations"]
 
 
+@pytest.mark.slow
 def test_quotations_are_sorted_and_the_claim_to_paste_holds(project):
     project.check(CLAIM, DOCS)
     article = """
@@ -103,6 +104,7 @@ def test_latex_has_its_own_marks_and_comments(project):
     assert texts(project.root / "post.tex") == ["off by default", "100% café", "now"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("article", "statuses"),
     [

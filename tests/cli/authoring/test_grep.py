@@ -72,6 +72,7 @@ def test_what_a_target_names(text, corpus):
     assert parse_target(text).corpus == corpus
 
 
+@pytest.mark.slow
 @given(st.text() | st.sampled_from(["::error::x", "a\x1b[2J\x9b", "##[error]\u202e"]))
 def test_any_text_survives_pasting_and_is_inert_on_a_terminal(text):
     written = toml_value(text)
@@ -83,6 +84,7 @@ def grep(project, *args):
     return json.loads(done.stdout)["results"], done.stderr
 
 
+@pytest.mark.slow
 def test_files_are_ranked_by_their_hits_with_source_before_lock_files_and_changelogs(project):
     counts = {"CHANGELOG.md": 9, "a.py": 1, "history.py": 3, "package-lock.json": 99, "tests/b.py": 5, "z.py": 60}
     project.write({f"docs/{name}": "memory\n" + "beacon\n" * count for name, count in counts.items()})
@@ -93,6 +95,7 @@ def test_files_are_ranked_by_their_hits_with_source_before_lock_files_and_change
     assert grep(project, "beacon", "--on", "docs", "--exclude", "*.py")[0][0]["value"] == 108
 
 
+@pytest.mark.slow
 def test_context_lines_and_patterns_that_have_no_effect(project):
     project.write({"docs/a.txt": "memory\n2\n3\n4\nthe beacon is on\n6\n7\n8\n9\n"})
     (result,), warned = grep(project, "beacon", "--on", "docs", "-C", "3", "--paths", "*.txt", "--paths", "src/")
@@ -102,6 +105,7 @@ def test_context_lines_and_patterns_that_have_no_effect(project):
     assert "braces" in grep(project, "beacon", "--on", "docs", "--exclude", "*.{md,rst}")[1]
 
 
+@pytest.mark.slow
 def test_releases_are_labelled_by_version_and_bisected_into_a_claim(project, registries):
     for number in range(6):
         registries.wheel("thing", f"1.{number}", {"a.py": "memory beacon" if number > 2 else "memory"})
@@ -114,6 +118,7 @@ def test_releases_are_labelled_by_version_and_bisected_into_a_claim(project, reg
     assert (result.outcome, result.since) == ("holds", "1.3")
 
 
+@pytest.mark.slow
 def test_values_lists_each_captured_text_once(project):
     project.write({"docs/a.py": "get('https://b.test/x')\nget('https://a.test')\n", "docs/b.py": "'https://b.test/y'"})
     done = project.cli("grep", r"https://([\w.]+)", "--on", "docs", "--values", "--control", "get", "--as-claim")

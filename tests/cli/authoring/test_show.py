@@ -1,8 +1,11 @@
 import json
 
+import pytest
+
 FILES = {"docs/src/a.py": "one\r\ntwo\r\n\x1b[2Jthree\r\n", "docs/src/b.py": "", "docs/README.md": "memory"}
 
 
+@pytest.mark.slow
 def test_it_lists_a_corpus_or_a_part_and_prints_a_document(project):
     project.write(FILES)
     assert project.cli("show", "docs").stdout.split() == ["6", "README.md", "21", "src/a.py", "0", "src/b.py"]
@@ -12,6 +15,7 @@ def test_it_lists_a_corpus_or_a_part_and_prints_a_document(project):
     assert project.cli("show", "docs", "a.py", "--lines", "2:2").stdout.split() == ["2", "two"]
 
 
+@pytest.mark.slow
 def test_what_is_missing_or_unread_is_said_and_never_printed_as_empty(project, repository):
     repository.commit({"store.py": "memory", "b.py": "lost"})
     repository.git("tag", "v1.0")

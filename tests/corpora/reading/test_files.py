@@ -158,6 +158,7 @@ def test_a_markdown_page_is_read_as_a_file_is(project, web):
     assert project.check(ZERO, corpus=f'kind = "page"\nurl = "{web.url}/a"').value == 1
 
 
+@pytest.mark.slow
 def test_a_shell_around_a_dependency_says_where_the_code_is(project, registries):
     registries.wheel("shell", "1.0", {"shell.py": "from engine import *  # memory"}, requires=["engine", "rich"])
     registries.wheel("small", "1.0", {"small.py": "import rich  # memory"}, requires=["rich"])

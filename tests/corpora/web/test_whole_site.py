@@ -184,6 +184,7 @@ def test_a_shell_among_the_pages_is_a_hole_whose_advice_names_render(project, we
     assert (result.outcome, "render = true" in result.advice) == ("inconclusive", True)
 
 
+@pytest.mark.slow
 def test_a_crawl_with_frames_replays_and_an_earlier_release_is_not_asked_for_them(project, web):
     web.pages["/sitemap.xml"] = sitemap(["/a"])
     web.pages["/a"] = html("memory <a href=/b>b</a><iframe src=/c></iframe>")

@@ -164,6 +164,7 @@ def test_a_run_replays_and_diff_tells_a_new_sink_from_a_moved_line(project, repo
     assert [hit["path"] for hit in json.loads(told.stdout)["changes"][0]["new_hits"]] == ["shelf/log.py"]
 
 
+@pytest.mark.slow
 def test_the_command_lists_entries_prints_chains_and_writes_a_claim_that_holds(project):
     project.write({f"code/{path}": text for path, text in FILES.items()})
     listed = project.cli("trace", "--on", "code").stdout

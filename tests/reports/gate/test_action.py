@@ -48,6 +48,7 @@ def pushed(repository):
     return [name for name in repository.git("ls-tree", "-r", "--name-only", "origin/main").split() if "reports" in name]
 
 
+@pytest.mark.slow
 def test_it_records_commits_publishes_and_opens_an_issue_when_a_claim_breaks(runner, repository, github, tmp_path):
     inputs = {"audit": FOLDER, "commit": "true", "issues": "true", "site": "site"}
     assert runner.job(**inputs) == 0, runner.log
@@ -67,6 +68,7 @@ def test_it_records_commits_publishes_and_opens_an_issue_when_a_claim_breaks(run
     assert not list(tmp_path.rglob("ran"))
 
 
+@pytest.mark.slow
 def test_a_rejected_push_fails_the_job_only_after_the_site_and_the_check(runner, repository, tmp_path):
     hook = tmp_path / "origin/hooks/pre-receive"
     hook.parent.mkdir(exist_ok=True)
@@ -92,6 +94,7 @@ def test_experiments_lift_the_restriction_on_a_hosted_runner_and_else_name_it(
     assert (f"_userns=0 with {sys.prefix}/lib" in runner.log) == (environment == "github-hosted")
 
 
+@pytest.mark.slow
 def test_shards_are_merged_and_only_the_whole_is_committed(runner, repository):
     for shard in ("1/2", "2/2"):
         assert runner.job(audit=FOLDER, shard=shard, commit="true") == 0, runner.log
@@ -114,6 +117,7 @@ def test_a_forks_pull_request_gets_no_token_experiment_commit_or_issue(runner, r
     assert not pushed(repository) and not github.requests
 
 
+@pytest.mark.slow
 def test_an_outage_passes_and_a_bad_audit_does_not(runner, repository):
     for name in "ab":
         shutil.rmtree(repository.path / FOLDER / name)

@@ -21,6 +21,7 @@ def page(text, nonce=0):
     return html(f"<p>{text}</p><script>nonce = {nonce}</script>")
 
 
+@pytest.mark.slow
 def test_over_several_weeks_one_issue_is_opened_and_closed(project, web, github):
     project.claim(QUOTE, web.page())
     weeks = [
@@ -65,6 +66,7 @@ def test_a_dry_run_writes_nothing(project, web, github):
     assert github.writes == []
 
 
+@pytest.mark.slow
 def test_a_surface_gets_an_issue_only_after_three_unreadable_runs(project, web, github):
     project.claim(QUOTE, web.page())
     writes = []
@@ -97,6 +99,7 @@ def test_an_old_run_fails_max_age(project):
     assert [project.cli("check", "--max-age", days).returncode for days in (1, 0)] == [0, 3]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("damage", "cause"), [('{"format": 1, "id"', "damaged"), ('{"format": 99}', "newer")])
 def test_a_bad_record_is_passed_over_when_old_and_an_error_when_newest(project, damage, cause):
     project.check(QUOTE, {"a.md": OFF})

@@ -56,6 +56,7 @@ def axe(tmp_path_factory):
         return archive.extractfile("package/axe.min.js").read().decode()
 
 
+@pytest.mark.slow
 def test_a_cell_opens_onto_its_passage_under_a_sub_path_and_without_javascript(visit, site, web):
     for name, content in contents(site).items():
         web.pages[f"/blog/audit/{name}"] = Reply(content, type=TYPES.get(name.rpartition(".")[2], "text/plain"))
@@ -68,6 +69,7 @@ def test_a_cell_opens_onto_its_passage_under_a_sub_path_and_without_javascript(v
     assert not page.locator(".filters").is_visible()
 
 
+@pytest.mark.slow
 def test_every_link_and_script_works_under_a_sub_path(visit, site, web):
     for name, content in contents(site).items():
         web.pages[f"/blog/audit/{name}"] = Reply(content, type=TYPES.get(name.rpartition(".")[2], "text/plain"))
@@ -87,6 +89,7 @@ def test_every_link_and_script_works_under_a_sub_path(visit, site, web):
         assert {urlsplit(link).path for link in links} <= set(web.pages)
 
 
+@pytest.mark.slow
 def test_the_keyboard_reaches_a_cell(visit, site):
     page = visit(site / "index.html")
     for _ in range(30):
@@ -185,6 +188,7 @@ def faults_of(page, axe):
     return [(each["id"], each["nodes"][0]["html"]) for each in found] + page.evaluate(CUT_OFF)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("width", "scheme"), [(375, "light"), (1280, "dark")])
 def test_no_page_scrolls_sideways_or_has_an_accessibility_fault(visit, project, axe, width, scheme):
     for text in (ON, f"{OFF} {'x' * 300}"):

@@ -14,6 +14,7 @@ from vendorprobe.reports.site.names import slug
 from vendorprobe.runs.drift.history import History
 
 
+@pytest.mark.slow
 def test_the_shipped_audits_site_has_no_broken_link_and_the_same_bytes_each_time(project, tmp_path):
     build_site(History(shipped.ROOT / "reports"), tmp_path / "one")
     assert project.cli("site", shipped.ROOT / "reports", "--out", tmp_path / "two").returncode == 0
@@ -65,6 +66,7 @@ def test_the_result_of_an_earlier_definition_is_not_shown_for_an_edited_claim(pr
     assert "Last conclusive" not in words(page(build(project), "vendors/alpha.html"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("damage", ["{", "[]", '{"format": 99}', '{"format": 1, "options": {}}'])
 def test_a_damaged_old_record_is_named_and_passed_over(project, damage):
     damaged = record(project).id

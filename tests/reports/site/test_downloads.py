@@ -91,6 +91,7 @@ def test_an_audit_with_no_questions_has_a_header_and_no_link_to_it(project):
     assert "matrix" not in (site / "download.html").read_text() and list(broken_links(site)) == []
 
 
+@pytest.mark.slow
 def test_run_links_its_tables_and_badge_back_to_the_evidence(project):
     record(project, audit=IN_PARTS)
     refused = project.cli("run", "--site", "site", "--url", "example.com")

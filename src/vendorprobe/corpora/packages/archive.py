@@ -31,6 +31,13 @@ Members = Callable[[Path], Iterator[Member]]
 _STEP = limits.MIB
 _ENTRIES = TypeAdapter(list[Entry])
 _DECOMPRESSORS: dict[bytes, Callable[[Path], io.BufferedIOBase]] = {b"BZ": bz2.BZ2File, b"\xfd7": lzma.LZMAFile}
+_EXTENDED_HEADERS = (
+    tarfile.XHDTYPE,
+    tarfile.XGLTYPE,
+    tarfile.SOLARIS_XHDTYPE,
+    tarfile.GNUTYPE_LONGNAME,
+    tarfile.GNUTYPE_LONGLINK,
+)
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile, lzma.LZMAError, zlib.error, EOFError, RuntimeError)
 
 
@@ -53,16 +60,13 @@ def zip_members(file: Path) -> Iterator[Member]:
                 yield entry, content
 
 
-class _Metered:
-    """tarfile reads an extended header whole, however large it says it is."""
+class _Header(tarfile.TarInfo):
+    """tarfile reads an extended header whole, however large it says it is. This is its hook for subclasses."""
 
-    def __init__(self, stream: io.BufferedIOBase) -> None:
-        self._stream, self.seek, self.tell = stream, stream.seek, stream.tell
-
-    def read(self, size: int = -1) -> bytes:
-        if not 0 <= size <= _STEP:
+    def _proc_member(self, archive: tarfile.TarFile) -> tarfile.TarInfo:
+        if self.type in _EXTENDED_HEADERS and not 0 <= self.size <= _STEP:
             raise _too_large()
-        return self._stream.read(size)
+        return cast(tarfile.TarInfo, super()._proc_member(archive))  # type: ignore[misc]
 
 
 def _decompressed(file: Path) -> io.BufferedIOBase:
@@ -74,7 +78,7 @@ def tar_members(file: Path) -> Iterator[Member]:
     """Without the one folder that everything is put in."""
     with (
         _decompressed(file) as stream,
-        tarfile.open(fileobj=cast(IO[bytes], _Metered(stream)), mode="r:", errors="backslashreplace") as archive,
+        tarfile.open(fileobj=stream, mode="r:", tarinfo=_Header, errors="backslashreplace") as archive,
     ):
         for info in archive:
             if not info.isdir():
