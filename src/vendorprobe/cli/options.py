@@ -12,6 +12,7 @@ AuditArgument = Annotated[
     ),
 ]
 RunArgument = Annotated[Path, typer.Argument(help="A run's folder.", metavar="RUN")]
+AsClaim = Annotated[bool, typer.Option("--as-claim", help="Print the TOML to paste into an audit.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON, and nothing else.")]
 Mirrors = Annotated[
     Path | None,

@@ -30,11 +30,7 @@ def replay(
 
 def pins_of(record: Record) -> dict[str, Pin]:
     """Of the corpora that the run could read."""
-    return {
-        name: Pin(corpus.pin, {gap.path: gap.cause for gap in corpus.unread}, corpus.date, record.versions)
-        for name, corpus in record.corpora.items()
-        if corpus.pin
-    }
+    return {name: pin for name, corpus in record.corpora.items() if (pin := corpus.as_pin(record.versions))}
 
 
 def searched_text(access: Access, record: Record, name: str) -> Iterator[tuple[str, str, str]]:

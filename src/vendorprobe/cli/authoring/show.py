@@ -20,7 +20,7 @@ class _Text:
     reads_binaries = True
 
     def examine(self, document: Document) -> str:
-        return document.data.decode(errors="replace").replace("\0", "")
+        return document.shown()
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from vendorprobe.audit.snippets import toml_tables
 from vendorprobe.cli import output
 from vendorprobe.cli.authoring.grep import on_audit, on_targets
 from vendorprobe.cli.authoring.targets import parse_target
-from vendorprobe.cli.options import AuditOption, Dependencies, Json, Mirrors, OnlyCorpora, Timeout
+from vendorprobe.cli.options import AsClaim, AuditOption, Dependencies, Json, Mirrors, OnlyCorpora, Timeout
 from vendorprobe.corpora.access import Settings, find_mirrors
 from vendorprobe.errors import VendorprobeError
 from vendorprobe.reports.terminal import grid
@@ -47,7 +47,7 @@ def grep(
     ] = None,
     files: Annotated[int, typer.Option(min=0, metavar="N", help="Files to list per corpus.")] = 10,
     hits: Annotated[int, typer.Option(min=0, max=limits.HITS, metavar="N", help="Hits to show per corpus.")] = 5,
-    as_claim: Annotated[bool, typer.Option("--as-claim", help="Print the TOML to paste into an audit.")] = False,
+    as_claim: AsClaim = False,
     mirrors: Mirrors = None,
     timeout: Timeout = limits.TIMEOUT_SECONDS,
     json: Json = False,

@@ -9,7 +9,7 @@ from vendorprobe.audit.snippets import toml_tables
 from vendorprobe.cli import output
 from vendorprobe.cli.authoring import trace as tracing
 from vendorprobe.cli.authoring.targets import Target, parse_target
-from vendorprobe.cli.options import Json, Mirrors, Timeout
+from vendorprobe.cli.options import AsClaim, Json, Mirrors, Timeout
 from vendorprobe.corpora.access import Settings, find_mirrors
 from vendorprobe.errors import Unavailable, VendorprobeError
 from vendorprobe.reports.terminal import chains
@@ -36,7 +36,7 @@ def trace(
         list[str] | None, typer.Option(metavar="PATTERN", help="Read only these paths. Repeatable.")
     ] = None,
     hits: Annotated[int, typer.Option(min=0, max=limits.HITS, metavar="N", help="Chains to show.")] = 10,
-    as_claim: Annotated[bool, typer.Option("--as-claim", help="Print the TOML to paste into an audit.")] = False,
+    as_claim: AsClaim = False,
     mirrors: Mirrors = None,
     timeout: Timeout = limits.TIMEOUT_SECONDS,
     json: Json = False,

@@ -28,7 +28,7 @@ from vendorprobe.errors import Unavailable
 Member = tuple[Entry, Callable[[], bytes]]
 Members = Callable[[Path], Iterator[Member]]
 
-_STEP = limits.MIB
+_HEADER_BYTES = limits.MIB
 _ENTRIES = TypeAdapter(list[Entry])
 _DECOMPRESSORS: dict[bytes, Callable[[Path], io.BufferedIOBase]] = {b"BZ": bz2.BZ2File, b"\xfd7": lzma.LZMAFile}
 _EXTENDED_HEADERS = (
@@ -64,7 +64,7 @@ class _Header(tarfile.TarInfo):
     """tarfile reads an extended header whole, however large it says it is. This is its hook for subclasses."""
 
     def _proc_member(self, archive: tarfile.TarFile) -> tarfile.TarInfo:
-        if self.type in _EXTENDED_HEADERS and not 0 <= self.size <= _STEP:
+        if self.type in _EXTENDED_HEADERS and not 0 <= self.size <= _HEADER_BYTES:
             raise _too_large()
         return cast(tarfile.TarInfo, super()._proc_member(archive))  # type: ignore[misc]
 
@@ -87,8 +87,7 @@ def tar_members(file: Path) -> Iterator[Member]:
                 )
 
                 def content(info: tarfile.TarInfo = info) -> bytes:
-                    member = cast(IO[bytes], archive.extractfile(info))
-                    return b"".join(iter(lambda: member.read(_STEP // 2), b""))
+                    return cast(IO[bytes], archive.extractfile(info)).read()
 
                 yield entry, content
 

@@ -80,6 +80,10 @@ class Document:
         """The members of an archive, each in its own format. Any other document is its own one part."""
         return self._parts or (self,)
 
+    def shown(self) -> str:
+        """For a person: a text as it is written, or a binary's strings."""
+        return self.data.decode(errors="replace").replace("\0", "")
+
     def derived(self, derive: "Callable[[Document], T]") -> T:
         """`derive(self)`, computed once however many examiners ask."""
         if derive not in self._derived:

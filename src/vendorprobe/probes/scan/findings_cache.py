@@ -5,7 +5,6 @@ import inspect
 import json
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -14,7 +13,7 @@ from typing import Any, Generic, Protocol, TypeVar, get_type_hints
 from pydantic import TypeAdapter
 
 from vendorprobe import shipped
-from vendorprobe.corpora.cache import store
+from vendorprobe.corpora.cache import keep, recall
 
 F = TypeVar("F")
 F_co = TypeVar("F_co", covariant=True)
@@ -47,10 +46,8 @@ class FindingsCache:
         digests: list[str] = []
         # By question: its bits in hexadecimal, and its findings as JSON.
         self._stored: dict[str, tuple[str, str]] = {}
-        with suppress(OSError):
-            seal, _, content = self._file.read_bytes().partition(b"\n")
-            if seal == _seal(content):
-                digests, self._stored = json.loads(content)
+        if content := recall(self._file, _libraries()):
+            digests, self._stored = json.loads(content)
         if len(digests) > _DIGESTS:
             digests, self._stored = [], {}
         self._positions = {digest: position for position, digest in enumerate(digests)}
@@ -82,8 +79,7 @@ class FindingsCache:
         stored = dict(list(self._stored.items())[-_EARLIER_QUESTIONS:])
         for key, (adapter, answers, _) in self._asked.items():
             stored[key] = f"{answers.examined:x}", adapter.dump_json(answers.found, warnings="error").decode()
-        content = json.dumps([list(self._positions), stored]).encode()
-        store(self._file, _seal(content) + b"\n" + content)
+        keep(self._file, _libraries(), json.dumps([list(self._positions), stored]).encode())
 
 
 @cache
@@ -103,11 +99,7 @@ def code_digest(module: str) -> str:
 
 
 @cache
-def _libraries() -> bytes:
+def _libraries() -> str:
     """Python's version, and that of every installed library."""
     installed = sorted(info.name for folder in sys.path for info in Path(folder).glob("*.dist-info"))
-    return f"{sys.version} {shipped.build()} {installed}".encode(errors="replace")
-
-
-def _seal(content: bytes) -> bytes:
-    return hashlib.sha256(_libraries() + content).hexdigest().encode()
+    return f"{sys.version} {installed}"

@@ -134,7 +134,7 @@ class Survey:
         opened = self.open(entry, content)
         if not is_searchable(Classifier().examine(opened) or "text"):
             return None
-        return Document(opened).data.decode(errors="replace").replace("\0", "")
+        return Document(opened).shown()
 
     def status(self, entry: Entry, view: View) -> EntryStatus:
         """Of a file, once the survey has run. One that the reader never delivered is a hole."""
