@@ -10,7 +10,7 @@ from vendorprobe.audit.snippets import fresh_id, toml_tables
 from vendorprobe.cli.authoring.cite import Citation, Citations, CitationStatus
 from vendorprobe.reports import wording
 from vendorprobe.reports.changes import marked_difference
-from vendorprobe.reports.terminal.summary import text
+from vendorprobe.reports.terminal.style import text
 
 _TITLES: dict[CitationStatus, str] = {
     "checked": "checked by a claim",

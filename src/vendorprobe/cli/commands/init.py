@@ -9,7 +9,7 @@ import typer
 from vendorprobe.cli import output
 from vendorprobe.cli.authoring.starter import start_audit
 from vendorprobe.cli.options import Json
-from vendorprobe.reports.terminal.summary import text
+from vendorprobe.reports.terminal.style import text
 
 
 def init(

@@ -9,7 +9,7 @@ import typer
 from vendorprobe.cli import output
 from vendorprobe.cli.authoring.lint import lint_audit
 from vendorprobe.cli.options import AuditArgument, Json
-from vendorprobe.reports.terminal.summary import text
+from vendorprobe.reports.terminal.style import text
 from vendorprobe.reports.wording import plural
 from vendorprobe.runs.load import load_audit
 

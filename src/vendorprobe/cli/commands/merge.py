@@ -8,7 +8,7 @@ import typer
 from vendorprobe.cli import output
 from vendorprobe.cli.options import Json
 from vendorprobe.reports.markdown import render_report
-from vendorprobe.reports.terminal.summary import text
+from vendorprobe.reports.terminal.style import text
 from vendorprobe.runs.merge import merge_shards
 
 

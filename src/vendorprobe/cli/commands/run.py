@@ -13,7 +13,8 @@ from vendorprobe.api import run_audit
 from vendorprobe.cli import output
 from vendorprobe.cli.options import AuditArgument, Json, Mirrors, Timeout
 from vendorprobe.reports.site.names import site_address
-from vendorprobe.reports.terminal import summary as terminal
+from vendorprobe.reports.terminal.style import text
+from vendorprobe.reports.terminal.summary import summary
 from vendorprobe.reports.view import RunView
 from vendorprobe.runs.load import load_audit
 from vendorprobe.runs.record.store import REPORT
@@ -78,16 +79,16 @@ def run(
     if json:
         output.show_json(record.model_dump(mode="json", exclude_defaults=True))
     else:
-        for part in terminal.summary(RunView(record), output.console().width):
+        for part in summary(RunView(record), output.console().width):
             output.show([part], wrap=not (isinstance(part, Text) and part.no_wrap))
-        output.show([terminal.text(f"Report: {out / record.id / REPORT}")], wrap=False)
+        output.show([text(f"Report: {out / record.id / REPORT}")], wrap=False)
     if site and record.options.is_partial:
         output.warn(["The site is left as it was: a run made with --only, --shard or --as-of is not published."])
     elif site:
         from vendorprobe.cli.commands.site import publish
 
         front = publish(out, site, url=url)
-        output.show([] if json else [terminal.text(f"Site: {front}")], wrap=False)
+        output.show([] if json else [text(f"Site: {front}")], wrap=False)
     # A shard may well have no rows; a whole run that has none checked nothing.
     if all(row.outcome in ("inconclusive", "skipped") for row in record.results) and (record.results or not shard):
         raise typer.Exit(3)

@@ -8,7 +8,7 @@ import typer
 from vendorprobe.cli import output
 from vendorprobe.cli.options import Json, ReportsArgument
 from vendorprobe.reports.site.build import build_site
-from vendorprobe.reports.terminal.summary import text
+from vendorprobe.reports.terminal.style import text
 from vendorprobe.runs.drift.history import History, collect_rarely
 
 

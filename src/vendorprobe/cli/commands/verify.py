@@ -13,7 +13,7 @@ from vendorprobe.cli import output
 from vendorprobe.cli.options import Json, Mirrors, RunArgument, Timeout
 from vendorprobe.corpora.access import Settings, find_mirrors
 from vendorprobe.reports.markdown import render_report
-from vendorprobe.reports.terminal.summary import text
+from vendorprobe.reports.terminal.style import text
 from vendorprobe.reports.wording import plural
 from vendorprobe.runs import verify as verification
 from vendorprobe.runs.record.parser import read_record

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from vendorprobe.corpora.evidence import Hit
 from vendorprobe.reports import chains, wording
-from vendorprobe.reports.terminal.summary import text
+from vendorprobe.reports.terminal.style import text
 from vendorprobe.runs.record.result import Result
 
 LINK_STYLES = {"call": "dim", "dispatch": "cyan", "handoff": "magenta", "guess": "yellow"}

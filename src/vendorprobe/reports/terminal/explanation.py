@@ -9,7 +9,8 @@ from vendorprobe.probes.measurement import Change
 from vendorprobe.reports import wording
 from vendorprobe.reports.escaping import for_terminal
 from vendorprobe.reports.terminal.chains import chain
-from vendorprobe.reports.terminal.summary import STYLES, correction, text
+from vendorprobe.reports.terminal.style import STYLES, text
+from vendorprobe.reports.terminal.summary import correction
 from vendorprobe.reports.view import RowView
 
 

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from vendorprobe.reports import wording
 from vendorprobe.reports.terminal.explanation import hit_in_context
-from vendorprobe.reports.terminal.summary import text
+from vendorprobe.reports.terminal.style import text
 from vendorprobe.runs.record.model import CorpusRecord
 from vendorprobe.runs.record.result import Result
 
