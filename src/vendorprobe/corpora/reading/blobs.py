@@ -2,7 +2,7 @@
 
 import re
 import string
-from collections.abc import Iterator
+from bisect import bisect_right
 
 _ALPHABET = (string.ascii_letters + string.digits + "+/-_").encode()
 _SHORTEST = 60
@@ -19,17 +19,43 @@ _SAMPLE = 400
 _PICTURES = (b"iVBORw0KGg", b"/9j/4", b"R0lGOD")
 
 
-def blobs(data: bytes) -> Iterator[tuple[int, int]]:
-    """Their starts and ends, in order."""
-    flags = data.translate(_IN_ALPHABET) + b"\0"
-    start = flags.find(_LONG_ENOUGH)
-    while start >= 0:
-        end = flags.find(b"\0", start)
-        if data.endswith(b"base64,", 0, start) or data.startswith(_PICTURES, start) or _looks_random(data[start:end]):
-            last_line = _LAST_LINE.match(data, end)
-            end = last_line.end() if last_line else end
-            yield start, end
-        start = flags.find(_LONG_ENOUGH, end)
+class Blobs:
+    """The base64 in one text. A file may have thousands of blobs and a hit in none, so each is judged on demand."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self._starts: list[int] = []
+        self._ends: list[int] = []
+        flags = data.translate(_IN_ALPHABET) + b"\0"
+        start = flags.find(_LONG_ENOUGH)
+        while start >= 0:
+            end = flags.find(b"\0", start)
+            self._starts.append(start)
+            self._ends.append(end)
+            start = flags.find(_LONG_ENOUGH, end)
+        self._reaches: dict[int, int] = {}
+
+    def __bool__(self) -> bool:
+        """Whether the text may have any."""
+        return bool(self._starts)
+
+    def __contains__(self, offset: int) -> bool:
+        last = bisect_right(self._starts, offset) - 1
+        # The run before it counts too, since a blob's last line may be long enough to be a run itself.
+        return any(offset < self._reach(index) for index in (last, last - 1) if index >= 0)
+
+    def _reach(self, index: int) -> int:
+        """Where that run ends, with its last line. It is 0 if the run is not base64."""
+        if index not in self._reaches:
+            start, end = self._starts[index], self._ends[index]
+            last_line = _LAST_LINE.match(self._data, end)
+            reach = last_line.end() if last_line else end
+            self._reaches[index] = reach if _is_base64(self._data, start, end) else 0
+        return self._reaches[index]
+
+
+def _is_base64(data: bytes, start: int, end: int) -> bool:
+    return data.endswith(b"base64,", 0, start) or data.startswith(_PICTURES, start) or _looks_random(data[start:end])
 
 
 def _looks_random(run: bytes) -> bool:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 from vendorprobe.corpora.reading.rendition import Edit, Piece, edited, replaced
 
@@ -18,7 +19,12 @@ _YAML_ESCAPE = re.compile(rb"\\(?:\n[ \t]*|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|U[0-9
 
 def json_strings(data: bytes) -> Iterator[Piece]:
     """JSON has backslashes only in strings, so this also reads JSON Lines, comments and a file that was cut short."""
-    return replaced(data, _JSON, lambda found: json.loads(b'"%b"' % found[1]).encode(errors="replace"))
+    return replaced(data, _JSON, lambda found: _json_string(found[1]))
+
+
+@lru_cache(maxsize=1000)
+def _json_string(escapes: bytes) -> bytes:
+    return str(json.loads(b'"%b"' % escapes)).encode(errors="replace")
 
 
 def yaml_strings(data: bytes) -> Iterator[Piece]:
@@ -42,4 +48,6 @@ def sketch(data: bytes) -> bytes:
     if b"\\" not in data:
         return data
     data = _ESCAPED_LETTER.sub(lambda found: b"\1%c\1" % int(found[1], 16), data)
+    # The commonest two go several times faster without a regular expression.
+    data = data.replace(rb"\\", b"\1\1").replace(rb"\n", b"\1\1")
     return _ANY_ESCAPE.sub(b"\1", data)

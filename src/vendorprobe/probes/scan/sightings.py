@@ -1,12 +1,12 @@
 """Where a reader would find a term: in the text as written, and in what only its renditions show."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from vendorprobe.corpora.reading import blobs, formats
+from vendorprobe.corpora.reading import formats
+from vendorprobe.corpora.reading.blobs import Blobs
 from vendorprobe.probes.scan.document import Document, Seen, Spot, spot
 from vendorprobe.probes.scan.required import required_words
 from vendorprobe.probes.scan.terms import NOT_ALPHANUMERIC, Matcher, Span, Term, stands_alone
@@ -33,21 +33,21 @@ class Sighting(NamedTuple):
 def written(matcher: Matcher, document: Document, term: Term) -> Iterator[Span]:
     """Left to right, without those that embedded base64 spells by chance."""
     spans = matcher.spans(document, term)
-    if (first := next(spans, None)) is None:
-        return iter(())
-    spans, edges = chain((first,), spans), document.derived(_blob_edges)
-    return (span for span in spans if not _is_by_chance(document.data, edges, *span)) if edges else spans
-
-
-def _is_by_chance(data: bytes, edges: list[int], start: int, end: int) -> bool:
-    """A word by itself is meant, like a part of a path that ends in a key."""
-    return bisect_right(edges, start) % 2 == 1 and end - start < _NO_CHANCE and not stands_alone(data, start, end)
-
-
-def _blob_edges(document: Document) -> list[int]:
     # A compiler packs names together with nothing between them.
     is_compiled = document.text.format is formats.BINARY and not document.text.has_lines
-    return [] if is_compiled else [edge for blob in blobs.blobs(document.data) for edge in blob]
+    if is_compiled or (first := next(spans, None)) is None:
+        return spans
+    spans, blobs = chain((first,), spans), document.derived(_blobs)
+    return (span for span in spans if not _is_by_chance(document.data, blobs, *span)) if blobs else spans
+
+
+def _is_by_chance(data: bytes, blobs: Blobs, start: int, end: int) -> bool:
+    """A word by itself is meant, like a part of a path that ends in a key."""
+    return end - start < _NO_CHANCE and not stands_alone(data, start, end) and start in blobs
+
+
+def _blobs(document: Document) -> Blobs:
+    return Blobs(document.data)
 
 
 def only_seen(matcher: Matcher, document: Document, term: Term) -> list[Sighting]:

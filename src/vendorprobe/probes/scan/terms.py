@@ -141,8 +141,12 @@ class Matcher:
         if kind in (formats.JSON, formats.YAML) and b"\\" in document.data:
             # The letters of an escape beside a whole word are not seen.
             possible |= {term for term in scan.offsets if term.whole_word}
-        possible |= self._with_more_letters(document.data, scan.offsets)
-        return possible if document.sketch == document.data else possible | self._with_more_letters(document.sketch)
+        if document.sketch == document.data:
+            return possible | self._with_more_letters(document.data, scan.offsets)
+        # Only in markup is everything that looks like a tag sure to be one. Elsewhere a reader may see its letters.
+        if kind is not formats.MARKUP:
+            possible |= self._with_more_letters(document.data, scan.offsets)
+        return possible | self._with_more_letters(document.sketch)
 
     def _with_more_letters(self, data: bytes, offsets: dict[Term, Sequence[int]] | None = None) -> set[Term]:
         """The terms that a text has more of once all but its letters and digits is taken out."""
