@@ -126,7 +126,7 @@ def _refresh(reply: Exchange) -> str | None:
         return None
     target = html.refresh_target(reply.headers.get("refresh", ""))
     if not target and reply.is_html and re.search(rb"http-equiv\s*=\s*.?refresh", reply.body.lower()):
-        target = html.body(decode(reply).content).refresh
+        target = html.refresh(decode(reply).content)
     if target is None or resolve(reply.url, target).partition("#")[0] == reply.url:
         return None
     return resolve(reply.url, target)

@@ -4,13 +4,12 @@ import re
 from email.message import Message
 from typing import Literal, NamedTuple
 
-from vendorprobe import limits
 from vendorprobe.corpora.http.exchange import Exchange
 from vendorprobe.corpora.reading import pdf
 from vendorprobe.corpora.web import html
 from vendorprobe.errors import Unavailable
 
-# Raise it with any change here or in html.py that can change a page's text.
+# Raise it with any change here, in html.py or in flattening.py that can change a page's text.
 VERSION = "2"
 TWIN = "If the page needs JavaScript, use its Markdown twin (often the same address with .md) or the site's llms.txt."
 
@@ -70,8 +69,6 @@ def _html(markup: str, extract: Literal["all", "main"], select: str | None) -> s
             raise Unavailable("empty-scope", f"`select` ({select}) matches no text. Has the page been redesigned?")
     if extract == "all":
         return body.text
-    if body.depth > limits.MAIN_CONTENT_DEPTH:
-        raise html.too_deep(limits.MAIN_CONTENT_DEPTH)
     if not (main := html.main_content(markup)):
         raise Unavailable("empty-scope", 'No main content was found on the page. Use extract = "all".')
     return main
