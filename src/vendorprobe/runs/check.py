@@ -1,6 +1,7 @@
 """Checks the claims on one corpus, which is opened and read once for all of them."""
 
 import logging
+import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
@@ -26,6 +27,8 @@ MATCHER_VERSION = "2"
 SKIPPED = replace(
     Measurement.failed(Unavailable("error", "It runs the vendor's code. Pass --experiments.")), skipped=True
 )
+# A survey keeps the interpreter busy, so more of them at once would only take turns, and hold more in memory.
+_surveying = threading.BoundedSemaphore(3)
 
 
 @dataclass(frozen=True)
@@ -89,7 +92,8 @@ def _measure(corpus: OpenCorpus, working: Mapping[str, Measuring]) -> dict[str, 
                 done[name] = Measurement.failed(error)
         working = {name: steps for name, steps in working.items() if name not in done}
         if corpus.is_surveyed:
-            corpus.survey.run()
+            with _surveying:
+                corpus.survey.run()
     if corpus.is_surveyed:
         corpus.survey.save()
     return done

@@ -2,42 +2,44 @@
 
 import datetime
 import os
+import shutil
+import subprocess
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from vendorprobe.corpora.interface import MISSING, Entry
 from vendorprobe.errors import DamagedCopy, Unavailable
 
 ENVIRONMENT = {"LC_ALL": "C", "GIT_NO_REPLACE_OBJECTS": "1", "GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0"}
+_BUFFER_BYTES = 1 << 16
 
 
 class GitDir:
     def __init__(self, path: Path, discard: Callable[[], None] | None = None) -> None:
         """`path` is a work tree or a git directory. `discard` drops it, if it is a copy that was fetched whole."""
         self._discard = discard
-        try:
-            import git
-        except ImportError:
-            raise Unavailable("error", "git is not installed. Install it and run again.") from None
-        # git.Repo misreads a bare directory that has no config file, so the directory is named outright.
+        if shutil.which("git") is None:
+            raise Unavailable("error", "git is not installed. Install it and run again.")
         self.path = path / ".git" if (path / ".git").exists() else path
-        self._git: Any = git.Git()
-        self._git.update_environment(**ENVIRONMENT)
+
+    def _start(self, args: Iterable[str], stdin: IO[bytes] | None) -> "subprocess.Popen[bytes]":
+        return subprocess.Popen(
+            ["git", f"--git-dir={self.path}", *args],
+            stdin=stdin or subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=os.environ | ENVIRONMENT,
+            bufsize=_BUFFER_BYTES,
+        )
 
     def attempt(self, *args: str, stdin: IO[bytes] | None = None) -> bytes | None:
         """The command's output, or None if it failed."""
-        status, output, _ = self._git.execute(
-            ["git", f"--git-dir={self.path}", *args],
-            istream=stdin,
-            with_extended_output=True,
-            with_exceptions=False,
-            stdout_as_string=False,
-            strip_newline_in_stdout=False,
-        )
-        return bytes(output) if status == 0 else None
+        with self._start(args, stdin) as process:
+            output, _ = process.communicate()
+        return output if process.returncode == 0 else None
 
     def output(self, *args: str, stdin: bytes | None = None) -> bytes:
         with nullcontext() if stdin is None else _file_of(stdin) as stream:
@@ -97,8 +99,8 @@ class GitDir:
         """The content of each, in order; None for one that is missing."""
         wanted = list(digests)
         with _file_of("\n".join(wanted).encode()) as requests:
-            command = ["git", f"--git-dir={self.path}", "cat-file", "--batch", "--buffer"]
-            process = self._git.execute(command, istream=requests, as_process=True)
+            process = self._start(("cat-file", "--batch", "--buffer"), requests)
+        assert process.stdout
         try:
             for _ in wanted:
                 header = process.stdout.readline().split()
@@ -112,8 +114,8 @@ class GitDir:
                     raise Unavailable("error", "git could not read an object: the repository is damaged. Clone it.")
                 yield content
         finally:
-            process.proc.kill()
-            process.proc.communicate()
+            process.kill()
+            process.communicate()
 
 
 def _file_of(content: bytes) -> IO[bytes]:
