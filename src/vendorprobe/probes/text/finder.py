@@ -79,17 +79,15 @@ class QuoteFinder:
         def found(attempt: _Attempt) -> int:
             return sum(1 for _ in attempt.prose.starts(attempt.needle, partial=partial))
 
-        best = max(self._as_written(document), key=found)
-        if self._may_be_seen_oftener(document, found(best)):
+        exact, bare = self._needles
+        best = _Attempt(exact, document.derived(as_written), None, loosely=False)
+        may_be_more = not exact.isascii() or self._may_be_seen_oftener(document, found(best))
+        if may_be_more and bare and document.text.format is not formats.BINARY:
+            best = max(best, _Attempt(bare, document.derived(unmarked), None, loosely=True), key=found)
+        if may_be_more and self._may_be_seen_oftener(document, found(best)):
             best = max((best, *self._as_seen(document)), key=found)
         spots = tuple(self._spots(document, best, islice(best.prose.starts(best.needle, partial=partial), limits.HITS)))
         return Quoted(found(best), spots, best.loosely) if spots else None
-
-    def _as_written(self, document: Document) -> Iterator[_Attempt]:
-        exact, bare = self._needles
-        yield _Attempt(exact, document.derived(as_written), None, loosely=False)
-        if bare and document.text.format is not formats.BINARY:
-            yield _Attempt(bare, document.derived(unmarked), None, loosely=True)
 
     def _may_be_seen_oftener(self, document: Document, found: int) -> bool:
         """Normalising and rendering are dear, so first its letters alone are counted."""
