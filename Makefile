@@ -2,6 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
+# Many tests start the command, which without cached bytecode compiles itself every time.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test coverage lint bench pins
 
 # ARGS goes to the command: make run ARGS="--mirrors ../mirrors"

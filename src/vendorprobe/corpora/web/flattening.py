@@ -29,7 +29,7 @@ _STYLESHEET = f"""
     >{_LINE}{_NOSCRIPT}<apply-templates/>{_NOSCRIPT}{_LINE}</template>
 </stylesheet>
 """
-_MARKED = etree.XSLT(etree.XML(_STYLESHEET), access_control=etree.XSLTAccessControl.DENY_ALL)
+_MARKED = etree.XSLT(etree.XML(_STYLESHEET))
 
 
 class Flat(NamedTuple):

@@ -6,9 +6,12 @@ with only the rows that are shown becoming models.
 
 import datetime
 import os
-from typing import Any, get_args
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, TypedDict, get_args
 
-from pydantic_core import from_json
+import msgspec
+from pydantic_core import from_json, to_json
 
 from vendorprobe.audit.answers import Answer, Question
 from vendorprobe.audit.model import RowKey
@@ -23,6 +26,37 @@ _STATUSES = {status: status for status in get_args(AnswerStatus)}
 _REASONS = {reason: reason for reason in get_args(Reason)}
 
 
+class _Skimmed(TypedDict, total=False):
+    """A record with its bulk left as JSON."""
+
+    format: Any
+    id: Any
+    started: Any
+    options: Any
+    versions: Any
+    corpora: Any
+    claim_hashes: Any
+    answers: Any
+    audit: msgspec.Raw
+    results: list[msgspec.Raw]
+
+
+class _SkimmedResult(TypedDict, total=False):
+    """What tells whether a row has changed."""
+
+    claim: Any
+    corpus: Any
+    outcome: Any
+    exact: Any
+    value: Any
+    reason: Any
+    in_index: Any
+    timeline: Any
+
+
+_RECORD, _RESULT = msgspec.json.Decoder(_Skimmed), msgspec.json.Decoder(_SkimmedResult)
+
+
 class StoredRun:
     """Each of its methods raises `RecordError`."""
 
@@ -30,29 +64,29 @@ class StoredRun:
         file = run_folder(run) / RECORD
         self._written: dict[tuple[str, str, tuple[AnswerStatus, ...]], StoredAnswer] = {}
         with undamaged(file):
-            self._json = stored = _parsed(file.read_bytes())
-            if stored["format"] > FORMAT:
-                newer = f"format {stored['format']} is newer than this program reads"
-                raise RecordError(f"{file}:1: {newer}. Upgrade vendorprobe.")
+            self._content = file.read_bytes()
+            self._json = stored = _skimmed(self._content, file)
+            self._audit = _audit(bytes(stored["audit"]))
             started, options = datetime.datetime.fromisoformat(stored["started"]), stored["options"]
             versions = dict(stored["versions"])
-            title = str(stored["audit"]["title"])
+            title = str(self._audit["title"])
             self.heading = RunHeading(
                 str(stored["id"]), started, Options.model_validate(options), versions, file, title
             )
 
     def record(self) -> Record:
         with undamaged(self.heading.file):
-            return Record.model_validate(self._json)
+            return Record.model_validate(_parsed(self._content))
 
     def rows(self) -> dict[RowKey, StoredRow]:
         with undamaged(self.heading.file):
-            claims, hashes = self._json["audit"].get("claims", {}), self._json["claim_hashes"]
+            claims, hashes = self._audit.get("claims", {}), self._json["claim_hashes"]
             if not all(isinstance(claim, dict) for claim in claims.values()):
                 raise ValueError("a claim is not a table")
             corpora = {name: self._corpus(name, read) for name, read in self._json["corpora"].items()}
             rows = {}
-            for result in self._json["results"]:
+            for written in self._json["results"]:
+                result = _RESULT.decode(written)
                 claim, name = key = result["claim"], result["corpus"]
                 corpus, read, target, pin, vendor = corpora[name]
                 outcome, exact = _OUTCOMES[result["outcome"]], result["exact"]
@@ -66,25 +100,25 @@ class StoredRun:
                     self.heading.versions,
                     _REASONS.get(result["reason"]),
                     bool(result.get("in_index")),
-                    Result.model_validate(result).since if "timeline" in result else None,
+                    Result.model_validate(msgspec.json.decode(written)).since if "timeline" in result else None,
                 )
-                parts = RowJson(result, claims[claim], corpus, read)
+                parts = RowJson(written.copy(), claims[claim], corpus, read)
                 rows[key] = StoredRow(state, self.heading, vendor, str(read["surface"]), parts)
             return rows
 
     def _corpus(self, name: str, read: Any) -> tuple[Any, Any, object, str | None, str | None]:
-        corpus = self._json["audit"]["corpora"][name]
+        corpus = self._audit["corpora"][name]
         target = {key: value for key, value in corpus.items() if key not in ("note", "vendor")}
         vendor = self._vendor(corpus["vendor"]) if "vendor" in corpus else None
         return corpus, read, target, None if read["pin"] == read["date"] else read["pin"], vendor
 
     def _vendor(self, name: str) -> str:
-        return str(self._json["audit"]["vendors"][name]["name"])
+        return str(self._audit["vendors"][name]["name"])
 
     def answers(self, earlier: "StoredRun | None" = None) -> dict[tuple[str, str], StoredAnswer]:
         """By the ids of their vendor and question. An `earlier` run of the same audit saves reading them again."""
         with undamaged(self.heading.file):
-            if earlier and earlier._json["audit"] == self._json["audit"]:
+            if earlier and earlier._audit is self._audit:
                 self._written = earlier._written
             return {(each["vendor"], each["question"]): self._answer(each) for each in self._json["answers"]}
 
@@ -97,7 +131,7 @@ class StoredRun:
 
     def _as_written(self, vendor: str, name: str, statuses: tuple[AnswerStatus, ...]) -> StoredAnswer:
         """`statuses` are the headline's, and then each part's."""
-        audit = self._json["audit"]
+        audit = self._audit
         question = Question.model_validate(audit["questions"][name])
         answer = Answer.model_validate(audit["answers"][vendor][name])
         judged = list(zip((answer.headline, *answer.parts), statuses, strict=True))
@@ -108,6 +142,29 @@ class StoredRun:
             means = question.verdicts[part.verdict].means if part.verdict in question.verdicts else ""
             parts.append(StoredPart(part.of, part.verdict, question.label_of(part.verdict), means, status, rows))
         return StoredAnswer(vendor, name, self._vendor(vendor), question.asks, tuple(parts))
+
+
+def _skimmed(content: bytes, file: Path) -> _Skimmed:
+    try:
+        stored = _RECORD.decode(content)
+    except msgspec.DecodeError:
+        # Parsed whole, it may turn out to be of a later format. If it is damaged, this says on which line.
+        whole = _parsed(content)
+        _require_known(whole["format"], file)
+        stored = _RECORD.decode(to_json(whole))
+    _require_known(stored["format"], file)
+    return stored
+
+
+def _require_known(version: int, file: Path) -> None:
+    if version > FORMAT:
+        raise RecordError(f"{file}:1: format {version} is newer than this program reads. Upgrade vendorprobe.")
+
+
+@lru_cache(maxsize=2)
+def _audit(written: bytes) -> Any:
+    """Most runs have the audit of the run before. Nothing may change what this returns."""
+    return from_json(written)
 
 
 def _parsed(content: bytes) -> Any:

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import msgspec
 from pydantic import ValidationError
-from pydantic_core import from_json, to_json
 
 from vendorprobe.audit.model import Claim, Corpus, RowKey
 from vendorprobe.errors import Reason, RecordError
@@ -72,7 +72,8 @@ class Observation:
 
 
 class RowJson(NamedTuple):
-    result: Any
+    # Most are never looked into, so it is left unparsed.
+    result: msgspec.Raw
     claim: Any
     corpus: Any
     read: Any
@@ -86,11 +87,13 @@ class StoredRow(NamedTuple):
     parts: RowJson | bytes
 
     def json(self) -> RowJson:
-        return RowJson(*from_json(zlib.decompress(self.parts))) if isinstance(self.parts, bytes) else self.parts
+        if isinstance(self.parts, bytes):
+            return msgspec.json.decode(zlib.decompress(self.parts), type=RowJson)
+        return self.parts
 
     def packed(self) -> "StoredRow":
         """For a row that is kept long after its run: a tenth of the size, and no hold on the rest of the record."""
-        return self._replace(parts=zlib.compress(to_json(self.json()), 1))
+        return self._replace(parts=zlib.compress(msgspec.json.encode(self.json()), 1))
 
     def observation(self) -> Observation:
         """Raises `RecordError`."""
@@ -99,7 +102,7 @@ class StoredRow(NamedTuple):
             return Observation(
                 self.run.id,
                 self.run.started.date().isoformat(),
-                Result.model_validate(result),
+                Result.model_validate(msgspec.json.decode(result)),
                 Claim.model_validate(claim),
                 Corpus.model_validate(corpus),
                 CorpusRecord.model_validate(read),
