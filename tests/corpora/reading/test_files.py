@@ -61,6 +61,17 @@ def test_base64_spells_nothing_but_a_path_and_a_long_key_are_found(project):
     assert count(project, noise[:30], files).value == 2
 
 
+@pytest.mark.parametrize("order", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("term", ["память", "記憶"])
+def test_another_script_in_utf16_with_no_mark_is_never_an_exact_zero(project, order, term):
+    row = count(project, term, {"notes.csv": f"id, 一\n1, {term}\n".encode(order)}, "expect = 0")
+    assert verdict(row) == BOUND
+
+
+def test_a_compiled_file_leaves_the_absence_of_another_script_exact(project):
+    assert count(project, "память", {"a.so": b"\x7fELF\0\0\0\0name"}, "expect = 0").outcome == "holds"
+
+
 def test_an_accented_term_is_found_in_other_encodings_and_its_miss_in_an_unknown_one_is_a_bound(project):
     declared = '<meta charset="koi8-r">память'.encode("koi8-r")
     files = {"a.txt": "un café".encode("latin-1"), "b.html": declared, "c.txt": "café ".encode() + b"\xff"}

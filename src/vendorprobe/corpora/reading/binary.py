@@ -28,6 +28,11 @@ def _strings_by_block(content: bytes) -> Iterator[bytes]:
         yield SEPARATOR.decode().join(narrow + wide).encode()
 
 
+def may_be_wide_text(content: bytes) -> bool:
+    """UTF-16 with no byte-order mark, of which `strings` gives only the Latin letters. It has no run of three NULs."""
+    return len(content) % 2 == 0 and b"\0\0\0" not in content
+
+
 def is_packed(content: bytes) -> bool:
     """Whether it is a program that UPX or PyInstaller made, or one with a ZIP archive at its end."""
     return b"UPX!" in content[:4096] or b"MEI\x0c\x0b\x0a\x0b\x0e" in content or content.startswith(b"PK\x05\x06", -22)

@@ -59,7 +59,9 @@ def _open(content: bytes, ending: str, budget: archives.Budget | None, depth: in
         return Opened([Text(data, formats.format_of(data, ending), ending, is_guessed=is_guessed)])
     if ending in pictures.MEDIA:
         return Opened(is_binary=True)
-    opened = Opened([Text(binary.strings(content), formats.BINARY, ending, has_lines=False)], is_binary=True)
+    is_guessed = binary.may_be_wide_text(content)
+    strings = Text(binary.strings(content), formats.BINARY, ending, has_lines=False, is_guessed=is_guessed)
+    opened = Opened([strings], is_binary=True)
     if ending == ".pdf" or binary.is_packed(content):
         opened.hole = "a damaged PDF" if ending == ".pdf" else "a program with compressed contents"
     return opened
