@@ -1,12 +1,17 @@
 """An audit in a temporary folder, run through the library or the real command."""
 
+import contextlib
+import gc
 import os
 import subprocess
 import sys
 from pathlib import Path
 from textwrap import dedent
 
+from typer.testing import CliRunner
+
 import vendorprobe
+from vendorprobe.cli import build
 
 COMMAND = [sys.executable, "-m", "vendorprobe"]
 FOLDER = 'kind = "folder"\npath = "docs"'
@@ -60,6 +65,18 @@ class Project:
         done = subprocess.run([*COMMAND, *map(str, args)], **options)
         assert ("Traceback" in str(done.stderr)) == crashes, done.stderr
         return done
+
+    def call(self, *args):
+        """As `cli`, but in this process, which is many times quicker."""
+        args, threshold = list(map(str, args)), gc.get_threshold()
+        try:
+            with contextlib.chdir(self.root):
+                done = CliRunner().invoke(build(args[0]), args, catch_exceptions=False)
+        except vendorprobe.VendorprobeError as error:
+            return subprocess.CompletedProcess(args, 2, "", str(error))
+        finally:
+            gc.set_threshold(*threshold)
+        return subprocess.CompletedProcess(args, done.exit_code, done.stdout, done.stderr)
 
     @property
     def last_run(self):

@@ -14,7 +14,7 @@ QUOTE = f'probe = "quote"\ntext = "{OFF}"\n'
 def week(project, web, page, *flags):
     web.pages["/docs/page"] = page
     project.run(timeout=0.3)
-    return project.cli("check", *flags)
+    return project.call("check", *flags)
 
 
 def page(text, nonce=0):
@@ -66,7 +66,6 @@ def test_a_dry_run_writes_nothing(project, web, github):
     assert github.writes == []
 
 
-@pytest.mark.slow
 def test_a_surface_gets_an_issue_only_after_three_unreadable_runs(project, web, github):
     project.claim(QUOTE, web.page())
     writes = []
@@ -81,41 +80,40 @@ def test_known_lets_exactly_its_value_pass_and_is_pointed_out_once_it_no_longer_
     seen = []
     for text in ("decay", "decay decay", "nothing"):
         project.check(claim, {"a.md": text})
-        result = json.loads(project.cli("check", "--json").stdout)
+        result = json.loads(project.call("check", "--json").stdout)
         seen.append((result["exit"], result["outdated_known"]))
     assert seen == [(0, []), (1, ["it"]), (0, ["it"])]
 
 
 def test_no_run_and_only_partial_runs_are_errors(project):
-    assert "no run" in project.cli("check").stderr
+    assert "no run" in project.call("check").stderr
     project.check(QUOTE, {"a.md": OFF}, only=["it"])
-    done = project.cli("check")
+    done = project.call("check")
     assert done.returncode == 2 and "--only" in done.stderr
-    assert "is one run" in project.cli("check", project.last_run).stderr
+    assert "is one run" in project.call("check", project.last_run).stderr
 
 
 def test_an_old_run_fails_max_age(project):
     project.check(QUOTE, {"a.md": OFF})
-    assert [project.cli("check", "--max-age", days).returncode for days in (1, 0)] == [0, 3]
+    assert [project.call("check", "--max-age", days).returncode for days in (1, 0)] == [0, 3]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("damage", "cause"), [('{"format": 1, "id"', "damaged"), ('{"format": 99}', "newer")])
 def test_a_bad_record_is_passed_over_when_old_and_an_error_when_newest(project, damage, cause):
     project.check(QUOTE, {"a.md": OFF})
     project.run()
     bad = project.last_run
     (bad / "run.json").write_text(damage)
-    done = project.cli("check")
-    assert done.returncode == 2 and cause in done.stderr and "Traceback" not in done.stderr
+    done = project.call("check")
+    assert done.returncode == 2 and cause in done.stderr
     project.check(QUOTE, {"a.md": ON})
-    done = project.cli("check")
+    done = project.call("check")
     assert done.returncode == 1 and bad.name in done.stderr and "Broke (1)" in done.stdout
 
 
 def test_junit_has_a_case_per_row_and_stays_xml(project):
     project.check(QUOTE, {"a.md": "Memory decay is opt-in and \x1b<on> by default."})
-    project.cli("check", "--junit", "out/junit.xml")
+    project.call("check", "--junit", "out/junit.xml")
     suite = ElementTree.parse(project.root / "out/junit.xml").find("testsuite")
     assert (suite.get("tests"), suite.get("failures")) == ("1", "1")
     assert "<on>" in suite.find("testcase/failure").text
@@ -128,7 +126,7 @@ def test_annotations_are_escaped_and_capped(project, monkeypatch):
         f'[corpora.main]\nkind = "folder"\npath = "docs"\n{claims}'.replace("probe", 'control = "memory"\nprobe')
     )
     monkeypatch.setenv("GITHUB_ACTIONS", "true")
-    commands = [line for line in project.cli("check").stdout.splitlines() if "::error" in line]
+    commands = [line for line in project.call("check").stdout.splitlines() if "::error" in line]
     assert len(commands) == 10
     assert commands[0].startswith("::error file=audit.toml,line=5,title=c0::So.%0A")
     assert commands[0].count("::error") == 1 and "100%25" in commands[0]
@@ -140,5 +138,5 @@ def test_a_run_that_lost_its_record_is_damaged_unless_only_its_ignored_evidence_
     codes = []
     for name in ("run.json", "report.md"):
         (project.last_run / name).unlink()
-        codes.append(project.cli("check").returncode)
+        codes.append(project.call("check").returncode)
     assert codes == [2, 0]
