@@ -3,6 +3,7 @@ from textwrap import dedent
 
 import pytest
 
+from tests.support.documents import page, pdf
 from tests.support.web import Reply, html
 from vendorprobe import VendorprobeError, limits
 from vendorprobe.cli.authoring.article import read_article
@@ -63,11 +64,10 @@ def test_an_article_that_cannot_be_read_is_refused_with_the_cause(project, conte
 
 def cite(project, article):
     project.write({"post.txt": article})
-    done = project.cli("cite", "post.txt", "--json")
+    done = project.call("cite", "post.txt", "--json")
     return done.returncode, json.loads(done.stdout)["quotations"]
 
 
-@pytest.mark.slow
 def test_quotations_are_sorted_and_the_claim_to_paste_holds(project):
     project.check(CLAIM, DOCS)
     article = """
@@ -104,7 +104,6 @@ def test_latex_has_its_own_marks_and_comments(project):
     assert texts(project.root / "post.tex") == ["off by default", "100% café", "now"]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("article", "statuses"),
     [
@@ -118,6 +117,55 @@ def test_an_ellipsis_may_not_turn_the_sense_and_an_article_without_quotations_do
     passage = "Search history, old or new, is not sold to brokers."
     project.write({"docs/a.md": passage, "post.md": article})
     project.claim(f'probe = "quote"\ntext = "{passage}"')
-    done = project.cli("cite", "post.md", "--json")
+    done = project.call("cite", "post.md", "--json")
     assert [each["status"] for each in json.loads(done.stdout)["quotations"]] == statuses
     assert done.returncode == (0 if "checked" in statuses else 1)
+
+
+@pytest.mark.parametrize(
+    "head",
+    ['--- \ntitle: "Not one" \n--- \n', '---\n# A comment\ntitle: "Not one"\n...\n', '+++\t\ntitle = "Not one"\n+++\n'],
+)
+def test_front_matter_is_no_prose_however_it_is_typed(project, head):
+    project.write({"post.md": f'{head}It is "off by default".'})
+    assert texts(project.root / "post.md") == ["off by default"]
+
+
+@pytest.mark.parametrize(
+    "markup",
+    ['It is "off<br>by<BR/>default".', 'It is <q lang="en">off <b>by</b> default</q>.', '<div>"off by default"</div>'],
+)
+def test_html_in_markdown_reads_as_a_browser_shows_it(web, markup):
+    web.pages["/POST.MD"] = Reply(markup, type="text/plain")
+    assert texts(f"{web.url}/POST.MD") == ["off by default"]
+
+
+@pytest.mark.parametrize("lines", [['It is "off by default".'], ['It is "off by de-', 'fault". By default, yes.']])
+def test_a_pdf_has_its_quotations_with_broken_words_mended(project, lines):
+    project.write({"post.pdf": pdf(page(*lines))})
+    assert texts(project.root / "post.pdf") == ["off by default"]
+
+
+def test_the_listing_says_of_each_quotation_what_to_do(project):
+    passage = "Search history, old or new, is not sold to brokers."
+    project.claim(f'probe = "quote"\ntext = "{passage}"\n[corpora.lost]\nkind = "folder"\npath = "missing"')
+    article = """“Search history … sold to brokers” “to brokers … old or new”
+        “grows with every write” “Decay is on for new projects” “words that nobody wrote” “one”"""
+    project.write({"docs/a.md": DOCS["a.md"], "post.txt": article})
+    done = project.call("cite", "post.txt")
+    for said in (
+        "Left out: “, old or new, is not”",
+        "No claim has all its parts in their order.",
+        "line 2: “grows with every write”\n    main: a.md:1",
+        '[claims.grows-with-every-write]\n    says = "It says',
+        "Decay is [-on-] {+off+}",
+        "Not searched, or not all of it\n  lost: ",
+        "7 quotations: 4 with an ellipsis that may change the sense, 1 found but in no claim, 1 nearly found, 1 not",
+    ):
+        assert said in done.stdout
+    assert (done.returncode, "Left out 1 quotation of under 2 words" in done.stderr) == (1, True)
+
+
+def test_nowhere_is_not_said_of_a_corpus_with_a_hole(project):
+    project.check(CLAIM, {**DOCS, "b.pdf": "%PDF-1.4 cut short"})
+    assert [each["status"] for each in cite(project, '"words that nobody wrote"')[1]] == ["unsearched"]

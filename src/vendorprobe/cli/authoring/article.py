@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from vendorprobe import limits
 from vendorprobe.cli.authoring import latex
@@ -29,9 +30,10 @@ _TYPES = {
 _HIDE = {ord(mark): 0xF0000 + index for index, mark in enumerate(MARKS)}
 _SHOW = {hidden: mark for mark, hidden in _HIDE.items()}
 _QUOTED = "\U000f0100"
+_INLINE_TAGS = {"<br": " ", "<q": "“", "</q": "”"}
 # As TeX's users also write in plain text.
 _TYPED_MARKS = re.compile(r"``([^`]{1,5000}?)''")
-_FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\n[\w-]+ *[:=].*?\n\1\n", re.S)
+_FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n(?:#[^\n]*\n)*[\w-]+ *[:=].*?\n(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.S)
 
 
 def read_article(article: str, timeout: float) -> list[Quotation]:
@@ -84,7 +86,7 @@ def _paragraphs(reply: Exchange) -> Iterator[Paragraph]:
     if text.is_pdf(reply):
         mended = render(content.encode(), Lens((pages.without_heads, pages.Hyphens())))
         return iter([Paragraph(mended.data.decode() if mended else content)])
-    is_markdown = "text/markdown" in (reply.media_type, _TYPES.get(Path(urlsplit(reply.url).path).suffix))
+    is_markdown = "text/markdown" in (reply.media_type, _TYPES.get(Path(urlsplit(reply.url).path).suffix.lower()))
     return _markdown(content) if is_markdown else _plain(_TYPED_MARKS.sub(r"“\1”", content))
 
 
@@ -105,12 +107,15 @@ def _markdown(content: str) -> Iterator[Paragraph]:
         if token.type == "html_block":
             yield from (replace(paragraph, line=line) for paragraph in _html(token.content))
         elif token.type == "inline":
-            breaks = {"softbreak": "\n", "hardbreak": "\n", "html_inline": "", "image": ""}
-            parts = (
-                part.content.translate(_HIDE) if part.type == "code_inline" else breaks.get(part.type, part.content)
-                for part in token.children or ()
-            )
-            yield Paragraph("".join(parts), line, quoted=depth > 0)
+            yield Paragraph("".join(map(_inline, token.children or ())), line, quoted=depth > 0)
+
+
+def _inline(token: Token) -> str:
+    if token.type == "code_inline":
+        return token.content.translate(_HIDE)
+    if token.type == "html_inline":
+        return _INLINE_TAGS.get(re.split(r"[\s>]|(?<=\w)/", token.content.lower())[0], "")
+    return {"softbreak": "\n", "hardbreak": "\n", "image": ""}.get(token.type, token.content)
 
 
 def _html(markup: str) -> Iterator[Paragraph]:
