@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from vendorprobe.audit.snippets import fresh_id
+from vendorprobe.errors import VendorprobeError
 
 _FORGES = r"https?://(www\.)?(github\.com|gitlab\.com|codeberg\.org|bitbucket\.org)/[^/]+/[^/#?]+/?"
 _KEYS = {"git": "url", "page": "url", "site": "url", "folder": "path"}
@@ -29,6 +30,14 @@ class Target:
     def control(self) -> str | None:
         """Its own name is a fair control for what is listed whole. An empty page can still show its site's name."""
         return None if self.corpus["kind"] in ("page", "site") or not re.search(r"[^\W_]", self.name) else self.name
+
+
+def parse_targets(texts: Sequence[str], mirrors: Path | None, dependencies: Sequence[str]) -> list[Target]:
+    """Dependencies that nothing reads are refused, since a zero would seem to cover them."""
+    targets = [parse_target(text, mirrors, dependencies) for text in texts]
+    if dependencies and not any("dependencies" in target.corpus for target in targets):
+        raise VendorprobeError("--dependency needs a package, such as pypi:NAME or npm:NAME.")
+    return targets
 
 
 def parse_target(text: str, mirrors: Path | None = None, dependencies: Sequence[str] = ()) -> Target:

@@ -50,12 +50,12 @@ def likely_entries(
     """Raises `Unavailable`."""
     name = fresh_id(target.name, ())
     audit = scratch_audit({"corpora": {name: target.corpus}}, Path())
-    if "documents" not in audit.corpora[name].offers:
-        raise Unavailable("empty-scope", "It has no files to read.")
     suffixes = tuple(suffix for language in LANGUAGES for suffix in language.readers)
     with scratch_access(audit, settings, say) as access:
         corpus = OpenCorpus(cast(CorpusKind, audit.corpora[name]), access.visit(name))
         source = CorpusSource(corpus, corpus.survey.scope(paths, suffixes=suffixes))
+        if not source.paths:
+            raise Unavailable("empty-scope", "No file in scope is in a language that can be traced. Check --paths.")
         source.contents(source.paths)
         found = Tracer(source, Question(())).likely_entries()
         source.save()

@@ -8,7 +8,7 @@ from vendorprobe import limits
 from vendorprobe.audit.snippets import toml_tables
 from vendorprobe.cli import output
 from vendorprobe.cli.authoring.grep import on_audit, on_targets
-from vendorprobe.cli.authoring.targets import parse_target
+from vendorprobe.cli.authoring.targets import parse_targets
 from vendorprobe.cli.options import AsClaim, AuditOption, Dependencies, Json, Mirrors, OnlyCorpora, Timeout
 from vendorprobe.corpora.access import Settings, find_mirrors
 from vendorprobe.errors import VendorprobeError
@@ -71,7 +71,7 @@ def grep(
     }
     keys = {key: value for key, value in given.items() if value}
     if on:
-        search = on_targets(keys, [parse_target(target, mirrors, dependency or ()) for target in on])
+        search = on_targets(keys, parse_targets(on, mirrors, dependency or ()))
     else:
         search = on_audit(keys, load_audit(audit), only or ())
     output.warn(f"warning: {line}" for line in search.warnings())

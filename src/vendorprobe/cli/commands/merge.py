@@ -9,6 +9,7 @@ from vendorprobe.cli import output
 from vendorprobe.cli.options import Json
 from vendorprobe.reports.markdown import render_report
 from vendorprobe.reports.terminal.style import text
+from vendorprobe.reports.wording import plural
 from vendorprobe.runs.merge import merge_shards
 
 
@@ -22,4 +23,4 @@ def merge(
     if json:
         output.show_json(record.model_dump(mode="json", exclude_defaults=True))
     else:
-        output.show([text(f"Merged {len(record.results):,} rows into {out / record.id}")], wrap=False)
+        output.show([text(f"Merged {plural(len(record.results), 'row')} into {out / record.id}")], wrap=False)

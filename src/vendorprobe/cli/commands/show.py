@@ -11,13 +11,14 @@ from vendorprobe.audit.model import Audit
 from vendorprobe.cli import output
 from vendorprobe.cli.authoring.scratch import scratch_audit
 from vendorprobe.cli.authoring.show import chosen, text_of, visiting
-from vendorprobe.cli.authoring.targets import parse_target
+from vendorprobe.cli.authoring.targets import parse_targets
 from vendorprobe.cli.options import Dependencies, Json, Mirrors, Timeout
 from vendorprobe.corpora.access import Settings, find_mirrors
 from vendorprobe.corpora.interface import Entry
 from vendorprobe.errors import DamagedCopy, Unavailable, VendorprobeError, suggest
 from vendorprobe.probes.inquiry import OpenCorpus
 from vendorprobe.reports.escaping import for_terminal, one_line
+from vendorprobe.reports.wording import plural
 from vendorprobe.runs.load import load_audit
 
 
@@ -46,9 +47,11 @@ def show(
             corpus = OpenCorpus(kind, visit)
             entries, reader = chosen(corpus, path), corpus.survey.reader
             facts = {"surface": kind.surface(), "version": reader.version, "pin": reader.pin}
-            if path and len(entries) == 1 and entries[0].path.endswith(path.rpartition("/")[2] or path):
+            if path and len(entries) == 1 and _is_named(entries[0], path):
                 text = _numbered(text_of(corpus, entries[0]), span)
                 _print({**facts, "path": entries[0].path, "text": text}, text, json)
+            elif span:
+                raise VendorprobeError("--lines is for one document. Give its PATH.")
             else:
                 _print({**facts, "entries": [_facts(entry) for entry in entries]}, "\n".join(map(_line, entries)), json)
             doubts = [doubt.advice for doubt in reader.doubts()]
@@ -62,18 +65,26 @@ def show(
 
 def _corpus(target: str, audit: Path | None, settings: Settings, dependencies: list[str]) -> tuple[Audit, str]:
     if audit is None:
-        parsed = parse_target(target, settings.mirrors, dependencies)
+        (parsed,) = parse_targets([target], settings.mirrors, dependencies)
         name = parsed.label(())
         return scratch_audit({"corpora": {name: parsed.corpus}}, Path()), name
+    if dependencies:
+        raise VendorprobeError("--dependency does not go with --audit. There, give the corpus `dependencies`.")
     if target not in (loaded := load_audit(audit)).corpora:
         raise VendorprobeError(f"The audit has no corpus `{target}`. {suggest(target, loaded.corpora)}")
     return loaded, target
 
 
+def _is_named(entry: Entry, path: str) -> bool:
+    """By its own name, not by that of its folder or by a pattern."""
+    return entry.path.rpartition("/")[2] == path.rpartition("/")[2]
+
+
 def _span(lines: str | None) -> slice | None:
     if lines is None:
         return None
-    if not (found := re.fullmatch(r"([1-9]\d{0,9})[:,-]([1-9]\d{0,9})", lines)):
+    found = re.fullmatch(r"([1-9]\d{0,9})[:,-]([1-9]\d{0,9})", lines)
+    if not found or int(found[1]) > int(found[2]):
         raise typer.BadParameter("write it as FIRST:LAST, such as 10:40.", param_hint="--lines")
     return slice(int(found[1]) - 1, int(found[2]))
 
@@ -81,7 +92,10 @@ def _span(lines: str | None) -> slice | None:
 def _numbered(text: str, span: slice | None) -> str:
     if span is None:
         return text
-    return "".join(f"{number:>6}  {line}\n" for number, line in enumerate(text.split("\n")[span], span.start + 1))
+    lines = text.removesuffix("\n").split("\n")
+    if not lines[span]:
+        raise VendorprobeError(f"--lines starts past the end: the document has {plural(len(lines), 'line')}.")
+    return "".join(f"{number:>6}  {line}\n" for number, line in enumerate(lines[span], span.start + 1))
 
 
 def _facts(entry: Entry) -> dict[str, object]:
