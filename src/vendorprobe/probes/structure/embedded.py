@@ -30,6 +30,7 @@ for _ in range(6):
     _BRACED = rf"(?:[^{{}}]|\{{{_BRACED}*+\}})"
 _IN_SVELTE = rf"\{{(?:[#:@](?:else )?\w+|\.\.\.)?(?P<a>{_BRACED}*+)\}}"
 _LANGUAGE = re.compile(r"""\blang\s*=\s*["']?(\w+)""")
+_DATA = re.compile(r"""(?:^|\s)(?:type|lang)\s*=\s*["']?[\w/+.-]*json""", re.I)
 _GRAMMARS = {"ts": "typescript", "typescript": "typescript", "tsx": "tsx", "jsx": "tsx"}
 
 # Magics that run the Python after them. Any other line for the shell or for IPython holds none.
@@ -48,7 +49,7 @@ def _component(template: str) -> Callable[[str, str], Iterator[Code]]:
                 line, reached = line + text.count("\n", reached, found.start(group)), found.start(group)
                 if group != "script":
                     yield Code(found[group], grammar, line, is_fragment=True)
-                elif "json" not in found["attributes"]:
+                elif not _DATA.search(found["attributes"]):
                     language = _LANGUAGE.search(found["attributes"])
                     yield Code(found[group], _GRAMMARS.get(language[1] if language else "", grammar), line)
 
