@@ -120,6 +120,12 @@ class PackageReader(Documents):
         return self._entries
 
     def elsewhere(self) -> tuple[Doubt, ...]:
+        if not shell.own_code(self.entries()):
+            try:
+                self.requirements()
+            except Unavailable as error:
+                cause = f"{self.name} has no code, so it may be a shell. {error.advice}"
+                return (Doubt("incomplete", f"{cause} Give its dependencies corpora, and name its own `paths`."),)
         if not self.homes:
             return ()
         named = ", ".join(self.homes[:3]) + (f" and {len(self.homes) - 3} more" if len(self.homes) > 3 else "")

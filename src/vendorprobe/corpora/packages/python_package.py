@@ -65,12 +65,16 @@ class PythonPackage(PackageReader):
         # An older sdist keeps them elsewhere.
         for text in self.texts(r"(src/)?[^/]+\.egg-info/requires\.txt").values():
             return [line for line in text.splitlines() if line.strip() and not line.startswith("[")]
+        needs_build = Unavailable("incomplete", f"Only a build of {self.name} would say what it depends on.")
         with suppress(KeyError, TypeError, AttributeError, tomllib.TOMLDecodeError):
             project = tomllib.loads(self.texts(r"pyproject\.toml")["pyproject.toml"])["project"]
+            if "dependencies" in project.get("dynamic", ()):
+                raise needs_build
             extras = project.get("optional-dependencies", {}).values()
-            return [*project["dependencies"], *(line for extra in extras for line in extra)]
+            if lines := [*project.get("dependencies", ()), *(line for extra in extras for line in extra)]:
+                return lines
         if any("install_requires" in text for text in self.texts(r"setup\.(py|cfg)").values()):
-            raise Unavailable("incomplete", f"Only a build of {self.name} would say what it depends on.")
+            raise needs_build
         return []
 
 

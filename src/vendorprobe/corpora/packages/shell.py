@@ -18,13 +18,17 @@ def homes(
     """The dependencies that hold its code, if it has next to none of its own. `texts` reads files by a pattern."""
     if builds := [each for each in required if _PLATFORM.search(each) and _is_kin(name, each)]:
         return builds
-    code = [entry for entry in entries if _CODE.search(entry.path) and entry.path != "setup.py"]
+    code = own_code(entries)
     if (size := sum(entry.size or 0 for entry in code)) > _THIN_BYTES or not required:
         return []
     if size == 0:
         return list(required)
     source = "\n".join(texts("|".join(re.escape(entry.path) for entry in code)).values())
     return [each for each in required if _extends(name, each) or re.search(_PASSES_ON.format(_spelled(each)), source)]
+
+
+def own_code(entries: Sequence[Entry]) -> list[Entry]:
+    return [entry for entry in entries if _CODE.search(entry.path) and entry.path != "setup.py" and entry.size]
 
 
 def _words(name: str) -> list[str]:
