@@ -7,6 +7,7 @@ from urllib.parse import quote
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from vendorprobe.corpora.http.exchange import Exchange, resolve
+from vendorprobe.errors import Unavailable
 
 # Material for MkDocs with mike, which keeps the list one folder above each version.
 _MIKE = re.compile(r'"version":\s*\{[^{}]*"provider":\s*"mike"')
@@ -31,8 +32,11 @@ def version_list(url: str, scripts: Sequence[str]) -> str | None:
 
 
 def version_roots(reply: Exchange) -> list[str]:
+    """Raises `Unavailable` for a list that is damaged. A page in its place is how some servers say there is none."""
     try:
         versions = TypeAdapter(list[_Version]).validate_json(reply.body)
     except ValidationError:
-        return []
+        if reply.is_html:
+            return []
+        raise Unavailable("incomplete", f"{reply.url} is no list of versions. Name each version's root.") from None
     return [resolve(reply.url, each.url or f"{quote(each.version)}/") for each in versions]
