@@ -26,6 +26,7 @@ def refusal(project):
         (COUNT + 'expect.each.contains = ["a"]', FOLDER, "`each` takes a number"),
         (COUNT + "expect = -1", FOLDER, "never negative"),
         (COUNT + 'paths = "!"', FOLDER, "not a gitignore-style pattern"),
+        (COUNT + 'paths = "[z-a].md"', FOLDER, "not a gitignore-style pattern"),
         (COUNT + 'unit = "values"', FOLDER, "Add `regex = true`"),
         (COUNT + 'known = { why = "So.", reason = "crash" }', FOLDER, "can't acknowledge a crash"),
         (COUNT, PAGE + 'select = "main >"', "not a CSS selector"),

@@ -101,3 +101,31 @@ def test_a_file_that_was_split_in_two_is_followed_to_both(project):
     (project.root / "docs/old.md").unlink()
     project.check(keys, {"a.md": "hebbian", "b.md": "hebbian"})
     assert 'paths = ["/a.md", "/b.md"]' in project.call("check").stdout
+
+
+def test_a_value_that_is_no_pattern_leaves_the_patterns_beside_it_in_force(project):
+    keys = """probe = "count"\nterms = ['op (\\S+)']\nregex = true\nunit = "values"\n"""
+    keys += """expect.only = ['!', 'a\\', 'a[i-1]', 'get*']"""
+    assert project.check(keys, {"a.txt": "op ! op get_all"}).outcome == "holds"
+    assert project.check(keys, {"a.txt": "op ! op set_all"}).outcome == "fails"
+
+
+def test_a_control_that_github_cannot_search_for_vouches_for_nothing(project, github):
+    result = project.check('probe = "search"\nterms = ["hebbian"]\nexpect = 0', corpus=REPO, control='a\\" OR \\"b')
+    assert result.outcome == "inconclusive" and not any(" OR " in query for query, _ in github.queries)
+
+
+def test_a_remote_repositorys_structure_is_repeated_at_its_pin(project, repository):
+    commit = repository.commit({"a.py": "touch(memory)"})
+    result = project.check('probe = "structure"\nlanguage = "python"\npattern = "touch($$$)"', corpus=repository.remote)
+    assert f"checkout -q {commit} && " in result.command
+
+
+def test_a_page_has_a_tree_but_no_command_that_lists_it(project, web):
+    web.pages["/docs/page"] = html("memory")
+    result = project.check('probe = "tree"', corpus=web.page())
+    assert (result.value, result.command) == (["docs"], None)
+
+
+def test_a_regular_expressions_empty_matches_are_no_hits(project):
+    assert project.check("probe = 'count'\nterms = ['\\bz*']\nregex = true", {"a.txt": "a zz b"}).value == 1

@@ -13,7 +13,10 @@ def path_patterns(patterns: tuple[str, ...]) -> Any:
 
     # To git, `docs/**/` is the folders inside docs. pathspec would also take the files beside them.
     lines = [re.sub(r"(^!?|/)(\*\*/)+$", r"\1*/", pattern) for pattern in patterns]
-    return GitIgnoreSpec.from_lines(lines, backend="simple")
+    try:
+        return GitIgnoreSpec.from_lines(lines, backend="simple")
+    except re.error as error:  # a range that runs backwards, as in items[i-1]
+        raise ValueError(str(error)) from None
 
 
 def matching(patterns: tuple[str, ...], paths: Iterable[str]) -> set[str]:

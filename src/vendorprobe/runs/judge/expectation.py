@@ -72,7 +72,14 @@ def _conditions(expect: Expect, value: Value | None, exact: bool) -> Iterator[Tr
 
 def _matches(item: str, patterns: tuple[str, ...]) -> bool:
     """The item itself, or a gitignore-style pattern for it. A folder's name may be written with its slash."""
+    valid = tuple(filter(_is_pattern, patterns))
+    return item in patterns or f"{item}/" in patterns or bool(path_patterns(valid).match_file(item))
+
+
+def _is_pattern(text: str) -> bool:
+    """Captured code need not be one."""
     try:
-        return item in patterns or f"{item}/" in patterns or bool(path_patterns(patterns).match_file(item))
-    except ValueError:  # captured code need not be a valid pattern
+        path_patterns((text,))
+    except ValueError:
         return False
+    return True
