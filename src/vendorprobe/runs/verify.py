@@ -35,6 +35,7 @@ _FINDINGS: dict[str, Any] = {
 }
 # How much was read. A newer reading of ours opens more files, which is no difference where the findings are the same.
 _EXTENT = {"coverage", "unread", "controls", "nearest", "exact"}
+_LACKS_FILES = "This copy lacks files that the run read."
 
 
 @dataclass
@@ -146,10 +147,13 @@ class _Verifier:
         if has_read_nothing and (stored.reason, stored.value) != (again.reason, None):
             return again.advice
         for release, read in now.earlier.items():
-            if read.pin is None and release in was.earlier and was.earlier[release].pin:
-                return f"At release {release}: {read.advice}"
-        if any(gap.cause == MISSING.cause for gap in set(now.unread) - set(was.unread)):
-            return "This copy lacks files that the run read."
+            if (then := was.earlier.get(release)) and then.pin:
+                if read.pin is None:
+                    return f"At release {release}: {read.advice}"
+                if _lacks_files(then, read) or (then.coverage and not read.coverage):
+                    return f"At release {release}: {_LACKS_FILES}"
+        if _lacks_files(was, now):
+            return _LACKS_FILES
         holes = {r.coverage and (r.coverage.unread, r.coverage.unread_media) for r in (stored, again)}
         if len(holes) > 1 and not self._claims[stored.claim].holes_are_pinned:
             return "This copy's history has other holes than the run's had."
@@ -162,6 +166,10 @@ class _Verifier:
         )
         if differing := [_describe(key, before[key], after[key]) for key in before if before[key] != after[key]]:
             yield f"{title}: {'; '.join(differing)}"
+
+
+def _lacks_files(was: CorpusRecord, now: CorpusRecord) -> bool:
+    return any(gap.cause == MISSING.cause for gap in set(now.unread) - set(was.unread))
 
 
 def _title(result: Result) -> str:
