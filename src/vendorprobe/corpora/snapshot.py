@@ -3,6 +3,7 @@
 import hashlib
 import tempfile
 import zipfile
+import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -20,7 +21,7 @@ def snapshot(visit: Visit, documents: Iterable[tuple[str, bytes | Unread]]) -> "
         _store(visit, documents, file)
     try:
         reader = SnapshotReader(file)
-    except zipfile.BadZipFile:
+    except (zipfile.BadZipFile, zlib.error, EOFError):
         raise Altered(f"{file.name} is damaged") from None
     if visit.pin and visit.pin.pin != reader.pin and not is_stored:
         raise Unavailable("gone", f"The run's evidence/{file.name} is missing, and the corpus has changed since.")
