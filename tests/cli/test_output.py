@@ -1,6 +1,7 @@
 """What the commands print, for a person and as JSON."""
 
 import json
+import os
 import shutil
 
 import pytest
@@ -97,3 +98,21 @@ def test_lint_warns_of_what_has_no_effect(project, tables, warning):
     )
     done = project.call("lint", "--strict")
     assert done.returncode == 1 and warning in done.stdout
+
+
+def test_junit_can_be_written_into_a_pipe(project):
+    project.check(QUOTE, {"a.md": "Decay is off by default"})
+    os.mkfifo(pipe := project.root / "pipe")
+    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        project.call("check", "--junit", pipe)
+        assert b'tests="1"' in reader.read()
+
+
+def test_a_site_overwrites_no_file_of_the_users_and_names_a_template_in_another_encoding(project):
+    project.check(QUOTE, {"a.md": "Decay is off by default"})
+    project.call("site")
+    own = next((project.root / "site").glob(".vendorprobe*"))
+    own.write_text(own.read_text().replace("index.html\n", ""))
+    assert "index.html is not vendorprobe's own" in project.call("site").stderr
+    project.write({"mine/index.html.j2": "café".encode("cp1252")})
+    assert "is not UTF-8" in project.call("site", "--out", "other", "--templates", "mine").stderr

@@ -1,8 +1,11 @@
 """What a registry or its client can get wrong, and the reason that a row then gives."""
 
+import shutil
+
 import pytest
 
 from tests.support.project import verdict
+from vendorprobe.corpora.packages.npm import NpmCorpus
 from vendorprobe.corpora.programs import Reply
 from vendorprobe.errors import Unavailable
 
@@ -49,3 +52,23 @@ def test_an_npm_dependency_of_any_version_is_the_latest(project, registries):
     for version, text in (("1.0.0", "quiet"), ("2.0.0", "hebbian")):
         registries.npm("hub", version, {"a.js": text})
     assert verdict(project.check(ABSENT, corpus=NPM + 'dependencies = "hub"')) == ("fails", None, 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "allowed"), [("hub", "file:../hub"), ("hub", "hub.tgz"), ("hub", "npm:../hub@1"), ("a b", "1")]
+)
+def test_an_npm_dependency_from_elsewhere_is_never_asked_of_the_registry(name, allowed):
+    with pytest.raises(Unavailable, match="does not come from the registry"):
+        NpmCorpus(kind="npm", name="app").dependency(name, allowed, None)
+
+
+@pytest.mark.slow
+def test_a_pinned_npm_release_needs_no_latest_and_must_stay_the_same_file(project, registries, tmp_path):
+    registries.npm("app", "1.0.0", {"a.js": "memory"})
+    registries.packuments["app"]["dist-tags"] = {}
+    assert verdict(project.check(ABSENT, corpus=NPM + 'version = "1.0.0"')) == ("holds", None, 0)
+    registries.npm("app", "1.0.0", {"a.js": "memory hebbian"})
+    for cache in ("cache", "npm-cache"):
+        shutil.rmtree(tmp_path / cache)
+    done = project.call("verify", project.last_run)
+    assert (done.returncode, "now serves a different file" in done.stdout) == (3, True)

@@ -8,6 +8,7 @@ from vendorprobe.experiments.lab import Live
 from vendorprobe.experiments.protocol import UNKNOWN, UNREAD, NoSuchOperation, Row
 from vendorprobe.experiments.scenarios import SCENARIOS
 from vendorprobe.probes.experiment.manifest import Manifest
+from vendorprobe.probes.experiment.server import Server
 from vendorprobe.probes.experiment.transcript import FORMAT, interpret
 
 
@@ -122,3 +123,11 @@ def test_a_driver_that_cannot_be_read_is_named(tmp_path, source, cause):
         (tmp_path / "mine.py").write_text(source)
     with pytest.raises(ValueError, match=f"mine.py.*{cause}"):
         Manifest.of(tmp_path / "mine.py")
+
+
+def test_a_servers_row_says_what_was_not_compared():
+    calls = {"write": {"tool": "add", "arguments": {"text": "{text}"}}, "read": [{"tool": "find"}, {"tool": "find"}]}
+    plain = Server(command=["server"], requirements=["openai<3"], **calls)
+    assert plain.notes() == ["A read is a call of find over MCP. Each dump waited for 1 s without a change."]
+    _, running, ignored = Server(command=["server"], restart=False, ignore=["*.log"], **calls).notes()
+    assert "keeps in memory was not seen" in running and ignored.endswith("not compared: *.log.")

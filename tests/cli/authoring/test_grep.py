@@ -154,3 +154,9 @@ def test_targets_of_one_name_get_ids_of_their_own():
 def test_dependencies_go_to_the_packages_among_the_targets():
     targets = parse_targets(["npm:thing", "https://example.com"], None, ["core"])
     assert [target.corpus.get("dependencies") for target in targets] == [["core"], None]
+
+
+def test_as_claim_leaves_out_and_names_a_corpus_that_was_not_read(project):
+    project.write({"docs/a.txt": "beacon"})
+    done = project.call("grep", "beacon", "--on", "docs", "--on", "folder:missing", "--as-claim")
+    assert 'corpus = ["docs"]' in done.stdout and "missing: " in done.stderr

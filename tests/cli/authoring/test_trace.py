@@ -62,3 +62,10 @@ def test_the_claim_to_paste_holds(project, trace, entries, value):
 def test_no_claim_is_printed_for_an_entry_that_is_not_there(trace):
     done = trace("--from", "api.py:gone", "--as-claim")
     assert (done.returncode, done.stdout, "gone" in done.stderr) == (3, "", True)
+
+
+def test_a_lower_bound_is_pasted_as_one(project, trace):
+    project.write({"code/api.py": "import broken\n" + CODE + "    broken.run()\n", "code/broken.py": "def run(:\n"})
+    pasted = trace("--from", "api.py:recall", "--as-claim").stdout
+    assert 'expect = { contains = ["api.py:touch"] }' in pasted
+    assert project.run(pasted).results[0].outcome == "holds"

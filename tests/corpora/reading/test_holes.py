@@ -104,3 +104,7 @@ def test_a_quote_is_not_missing_from_a_file_whose_letters_are_unknown(project):
 def test_terms_are_counted_as_their_keys_say(project, keys, text, value):
     result = project.check(f'probe = "count"\npaths = "a.md"\n{keys}', {"a.md": text})
     assert (result.value, result.exact) == (value, True)
+
+
+def test_a_word_across_the_cut_in_a_long_unbroken_markdown_line_is_found(project):
+    assert project.check(ABSENT, {"a.md": "語" * 400_000 + "heb**bian**"}).value == 1

@@ -75,8 +75,9 @@ def site(web):
 @pytest.mark.parametrize("kind", ["page", "site"])
 def test_without_an_answer_to_the_decoy_a_page_may_be_no_page(project, site, kind):
     site.pages["/robots.txt"], site.otherwise = plain(""), THROTTLED
+    site.pages |= dict.fromkeys(("/llms.txt", "/llms-full.txt"), Reply("", 404))
     result = project.check(ABSENT, corpus=getattr(site, kind)())
-    assert result.outcome == "inconclusive"
+    assert result.outcome == "inconclusive" and "longer wait" in result.advice
 
 
 def test_a_not_found_page_is_known_by_its_title_whatever_it_suggests(project, web):
@@ -189,3 +190,42 @@ def test_an_archive_that_offers_a_later_capture_is_asked_for_the_one_before(proj
     (hit,) = project.check(ABSENT, corpus=web.page(), as_of=datetime.date(2025, 2, 1), archive=True).hits
     assert hit.date == "2025-01-10"
     assert project.run(as_of=datetime.date(2025, 1, 1), archive=True).results[0].reason == "no-past"
+
+
+@pytest.mark.parametrize("path", ["/robots.txt", "/sitemap.xml"])
+def test_a_site_is_not_read_from_an_archive_that_has_none_of_its_pages(project, web, monkeypatch, path):
+    monkeypatch.setenv("VENDORPROBE_ARCHIVE", f"{web.url}/web")
+    captured = Reply(sitemap([f"{web.url}/a"]), headers={"Memento-Datetime": "Fri, 10 Jan 2025 12:00:00 GMT"})
+    web.pages[f"/web/{web.url}{path}"] = redirect(f"/web/20250110120000/{web.url}{path}", 302)
+    web.pages[f"/web/20250110120000id_/{web.url}{path}"] = captured
+    result = project.check(ABSENT, corpus=web.site("/"), as_of=datetime.date(2025, 2, 1), archive=True)
+    assert verdict(result) == ("inconclusive", "no-past", None)
+
+
+def test_a_site_whose_robots_file_is_refused_for_now_is_not_read(project, site):
+    site.pages["/robots.txt"] = THROTTLED
+    assert project.check(ABSENT, corpus=site.site("/")).outcome == "inconclusive"
+    assert site.asked("/docs/page") == 0
+
+
+def test_a_selector_is_not_applied_to_a_linked_file_nor_a_section_read_past_its_root(project, site):
+    site.pages["/docs/page"] = html(f'<main>{TEXT}<a href="/docs/notes.txt">Notes</a></main>')
+    site.pages |= {"/docs/notes.txt": plain("hebbian"), "/blog/post": html("<main>hebbian</main>")}
+    site.pages["/sitemap.xml"] = sitemap(site.url + path for path in ("/docs/page", "/blog/post"))
+    assert project.check(ABSENT, corpus=site.site("/docs/") + 'select = "main"').value == 0
+    assert project.check(ABSENT, corpus=site.site("/docs/")).value == 1
+
+
+def test_text_that_a_script_ships_for_a_tab_is_read_without_its_markup(project, web):
+    tabs = """{tabs: [{label: "More", className: "is hebbian", html: "<p>It is heb<b>bian</b>.</p>"}]}"""
+    web.pages["/docs/page"] = html(f"{FOLDED}<script>data = {tabs}</script>")
+    assert project.check(ABSENT, corpus=web.page()).value == 1
+
+
+def test_a_proxy_may_be_named_without_its_scheme(project, web, closed_port, monkeypatch):
+    for name in ("NO_PROXY", "no_proxy"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("http_proxy", web.url.removeprefix("http://"))
+    web.pages["/docs/page"] = html(TEXT)
+    corpus = f'kind = "page"\nurl = "http://127.0.0.1:{closed_port}/docs/page"'
+    assert verdict(project.check(ABSENT, corpus=corpus)) == ("holds", None, 0)

@@ -69,3 +69,22 @@ def test_without_playwright_one_line_says_how_to_install_it(project, web, monkey
     monkeypatch.setitem(sys.modules, "playwright.async_api", None)
     result = project.check(ABSENT, corpus=web.page() + RENDER)
     assert (result.outcome, "pip install 'vendorprobe[render]'" in result.advice) == ("inconclusive", True)
+
+
+@pytest.mark.slow
+@needs_chromium
+def test_a_page_that_the_browser_could_not_finish_gives_no_zero(project, web):
+    pages = {
+        "styled": app(
+            "app.append('Facts.')", '<div id=app></div><link rel=stylesheet href="/a.css"><img src="/a.png">'
+        ),
+        "grown": app("app.append('Facts. '.repeat(2000))"),
+        "polling": app("app.append('Facts.'); setInterval(() => fetch('/poll'), 4000)"),
+    }
+    web.pages |= {f"/{name}": page for name, page in pages.items()} | {"/poll": plain("")}
+    corpora = "".join(f"[corpora.{name}]\n{web.page(f'/{name}')}{RENDER}max_bytes = 9999\n" for name in pages)
+    claim = f'[claims.it]\nsays = "So."\ncorpus = {list(pages)}\ncontrol = "memory"\n{ABSENT}'
+    styled, grown, polling = project.run(corpora + claim).results
+    assert (styled.outcome, web.asked("/a.css"), web.asked("/a.png")) == ("holds", 0, 0)
+    assert (grown.outcome, grown.reason) == ("inconclusive", "too-large")
+    assert polling.outcome == "inconclusive" and "never stopped loading" in polling.advice
