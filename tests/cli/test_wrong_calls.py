@@ -17,20 +17,22 @@ CALLS = {
     "run --out audit.toml": "Nothing was recorded",
     "grep a --on docs --only main": "--on takes the place of an audit",
     "grep a --dependency core": "belongs to --on",
-    "grep a --on docs --dependency core": "needs a package",
     "grep a --only other": "no corpus with documents that --only matches",
-    "show docs --dependency core": "needs a package",
-    "show main --audit . --dependency core": "give the corpus `dependencies`",
     "show mian --audit .": "Did you mean `main`?",
     "show index --audit .": "has no documents to show",
     "show docs a.md --lines 5": "FIRST:LAST",
     "show docs a.md --lines 2:1": "FIRST:LAST",
     "show docs a.md --lines 3:4": "the document has 2 lines",
-    "show docs --lines 1:2": "is for one document",
     "show docs '!'": "Nothing here is at `!`",
     "cite missing.md": "No such file",
     "trace --on docs --as-claim": "need --from",
     "trace --on docs --ref main": "unknown key `ref`",
+}
+IGNORED = {
+    "grep a --on docs --dependency core": "needs a package",
+    "show docs --dependency core": "needs a package",
+    "show main --audit . --dependency core": "give the corpus `dependencies`",
+    "show docs --lines 1:2": "is for one document",
 }
 AFTER_A_RUN = {
     "explain RUN itt": "Did you mean `it`?",
@@ -65,3 +67,9 @@ def test_it_is_refused_by_a_command_that_reads_a_run(project, call, cause):
     project.run()
     done = project.call(*shlex.split(call.replace("RUN", f"reports/{project.last_run.name}")))
     assert done.returncode == 2 and cause in said(done)
+
+
+@pytest.mark.parametrize(("call", "cause"), IGNORED.items(), ids=IGNORED)
+def test_an_option_that_has_no_effect_is_named_in_a_warning(project, call, cause):
+    done = project.call(*shlex.split(call))
+    assert done.returncode == 0 and "was ignored" in said(done) and cause in said(done)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from vendorprobe.audit.snippets import fresh_id
-from vendorprobe.errors import VendorprobeError
+from vendorprobe.cli import output
 
 _FORGES = r"https?://(www\.)?(github\.com|gitlab\.com|codeberg\.org|bitbucket\.org)/[^/]+/[^/#?]+/?"
 _KEYS = {"git": "url", "page": "url", "site": "url", "folder": "path"}
@@ -33,10 +33,10 @@ class Target:
 
 
 def parse_targets(texts: Sequence[str], mirrors: Path | None, dependencies: Sequence[str]) -> list[Target]:
-    """Dependencies that nothing reads are refused, since a zero would seem to cover them."""
+    """Warns of dependencies that nothing reads, since a zero would seem to cover them."""
     targets = [parse_target(text, mirrors, dependencies) for text in texts]
     if dependencies and not any("dependencies" in target.corpus for target in targets):
-        raise VendorprobeError("--dependency needs a package, such as pypi:NAME or npm:NAME.")
+        output.warn(["warning: --dependency was ignored. It needs a package, such as pypi:NAME or npm:NAME."])
     return targets
 
 

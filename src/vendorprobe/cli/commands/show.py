@@ -50,9 +50,9 @@ def show(
             if path and len(entries) == 1 and _is_named(entries[0], path):
                 text = _numbered(text_of(corpus, entries[0]), span)
                 _print({**facts, "path": entries[0].path, "text": text}, text, json)
-            elif span:
-                raise VendorprobeError("--lines is for one document. Give its PATH.")
             else:
+                if span:
+                    output.warn(["warning: --lines was ignored. It is for one document, so give its PATH."])
                 _print({**facts, "entries": [_facts(entry) for entry in entries]}, "\n".join(map(_line, entries)), json)
             doubts = [doubt.advice for doubt in reader.doubts()]
             output.warn([f"{kind.surface()}, at {reader.version or reader.pin}", *reader.notes, *doubts])
@@ -69,7 +69,7 @@ def _corpus(target: str, audit: Path | None, settings: Settings, dependencies: l
         name = parsed.label(())
         return scratch_audit({"corpora": {name: parsed.corpus}}, Path()), name
     if dependencies:
-        raise VendorprobeError("--dependency does not go with --audit. There, give the corpus `dependencies`.")
+        output.warn(["warning: --dependency was ignored. In an audit, give the corpus `dependencies`."])
     if target not in (loaded := load_audit(audit)).corpora:
         raise VendorprobeError(f"The audit has no corpus `{target}`. {suggest(target, loaded.corpora)}")
     return loaded, target
