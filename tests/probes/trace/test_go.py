@@ -53,3 +53,14 @@ def test_a_map_is_the_store_if_the_control_fills_it():
     func (s *Shelf) List() (all []*Note) { for _, n := range s.notes { all = append(all, n) }; return }
     """
     assert (reached(text, "Shelf.Get", "Shelf.Add"), reached(text, "Shelf.List", "Shelf.Add")) == (["Shelf.Get"], [])
+
+
+def test_a_registry_that_another_package_fills_leads_to_its_entries_and_may_hold_more():
+    body = """var all = make(map[string]func())
+func Register(name string, f func()) { all[name] = f }
+func Search(k string) { all[k]() }
+--- disk/disk.go
+package disk
+import ("example.invalid/shelf/api"; "example.invalid/shelf/store")
+func init() { api.Register("disk", func() { new(store.Store).Touch(1) }) }"""
+    assert reached(program(body), "Search", CONTROL) == ["Store.Touch", "?"]

@@ -14,6 +14,8 @@ MODULE = 0
 HOLE = "{}"
 # The key of an entry or argument that is spread: `*rest`, `...rest`.
 SPREAD = "*"
+# The field of a named function, map or slice that holds what it was made from, which is its conversion's argument.
+UNDERLYING = "underlying.0"
 
 Op = Literal[
     "plain",  # a number, a flag or the like; `text` is its spelling
@@ -30,6 +32,7 @@ Op = Literal[
     "attr",  # parts: the object
     "item",  # parts: the collection, and the key if it is computed; a fixed key is in `text`
     "each",  # an element, as a loop sees it
+    "within",  # a test of whether the collection in `parts` holds something
     "enter",  # what a `with` statement binds
     "call",  # parts: the callee, then the arguments; `text` is "handoff" if the call runs elsewhere
     "keyed",  # a keyword argument, or an entry of a literal
@@ -114,6 +117,9 @@ class Shape(NamedTuple):
     subject: int = ABSENT
     # Whatever has its methods implements it, without saying so.
     structural: bool = False
+
+    def has_field(self, name: str) -> bool:
+        return any(field.name == name for field in self.fields)
 
 
 class Facts(NamedTuple):

@@ -52,6 +52,60 @@ REACHING = {
     ),
     "package variable": "var s *store.Store\nfunc Search() { s.Touch(1) }",
     "returned handler": "func Search(s *store.Store) func() { return func() { s.Touch(1) } }",
+    "switch": ("func Search(s *store.Store, k int) { switch k { case 1: s.Touch(1); default: } }"),
+    "slice": "func Search(all []*store.Store) { all[1:][0].Touch(1) }",
+    "new": "func Search() { new(store.Store).Touch(1) }",
+    "table of functions": """
+var table = map[string]func(*store.Store){"a": func(s *store.Store) { s.Touch(1) }}
+func Search(s *store.Store, k string) { table[k](s) }""",
+    "table with constant keys": """
+const disk = 1
+var table = map[int]func(*store.Store){disk: func(s *store.Store) { s.Touch(1) }}
+func Search(s *store.Store, k int) { table[k](s) }""",
+    "slice of structs": """
+type Step struct { run func() }
+func Search(s *store.Store) { for _, x := range []Step{{run: func() { s.Touch(1) }}} { x.run() } }""",
+    "named closure": ("func Search(s *store.Store) { mark := func() { s.Touch(1) }; mark() }"),
+    "type alias": "type Kept = store.Store\nfunc Search(s *Kept) { s.Touch(1) }",
+    "named slice": """
+type All []*store.Store
+func (a All) mark() { for _, s := range a { s.Touch(1) } }
+func Search(a All) { a.mark() }""",
+    "conversion to a function type": (
+        "type F func()\nfunc (f F) Run() { f() }\nfunc Search(s *store.Store) { F(func() { s.Touch(1) }).Run() }"
+    ),
+    "empty interface": (
+        "func use(x interface{}) { x.(*store.Store).Touch(1) }\nfunc Search(s *store.Store) { use(s) }"
+    ),
+    "named result": """
+func get() (s *store.Store, err error) { s, err = store.Open(); return }
+func Search() { s, _ := get(); s.Touch(1) }""",
+    "spread arguments": """
+func all(fs ...func(int) error) { for _, f := range fs { f(1) } }
+func Search(s *store.Store) { all([]func(int) error{s.Touch}...) }""",
+    "dot import": """
+func Search() { mark() }
+--- api/b.go
+package api
+import . "example.invalid/shelf/store"
+func mark() { s, _ := Open(); s.Touch(1) }""",
+    "interface met by embedding": """
+type T interface { Touch(id int) error; Name() string }
+type A struct { *store.Store }
+func (a A) Name() string { return "a" }
+func Search(t T) { t.Touch(1) }""",
+    "interface in a struct": (
+        "type T interface { Touch(id int) error }\ntype A struct { T }\nfunc Search(a A) { a.Touch(1) }"
+    ),
+    "once": ("var once sync.Once\nfunc Search(s *store.Store) { once.Do(func() { s.Touch(1) }) }"),
+    "method expression": "func Search(s *store.Store) { (*store.Store).Touch(s, 1) }",
+    "hook replaced in another file": """
+var hook = func() {}
+func Search() { hook() }
+--- api/b.go
+package api
+import "example.invalid/shelf/store"
+func Use(s *store.Store) { hook = func() { s.Touch(1) } }""",
 }
 HANDING_OFF = {
     "goroutine": "func Search(s *store.Store) { go s.Touch(1) }",
@@ -71,6 +125,10 @@ type A struct { mu sync.Mutex; pending []int; s *store.Store }
 func (a *A) Start() { go func() { for range time.Tick(1) { a.flush() } }() }
 func (a *A) flush() { batch := a.pending; a.pending = nil; for _, id := range batch { a.s.Touch(id) } }
 func Search(a *A) { a.mu.Lock(); a.pending = append(a.pending, 1); a.mu.Unlock() }""",
+    "signal with no value": """
+type A struct { wake chan struct{}; s *store.Store }
+func (a *A) work() { for { select { case <-a.wake: a.s.Touch(1) } } }
+func Search(a *A) { a.wake <- struct{}{} }""",
 }
 CLEAN = {
     "a select": 'func Search(s *store.Store) { s.Find("a") }',
@@ -79,4 +137,18 @@ CLEAN = {
         "type Option func()\nfunc Search(options ...Option) { for _, apply := range options { apply() } }"
     ),
 }
-BOUNDS = {}
+BOUNDS = {
+    "a package that is not there": """
+func Search() { mark() }
+--- api/b.go
+package api
+import "example.invalid/shelf/gone"
+func mark() { gone.Mark() }""",
+    "a channel with no reader": "type A struct { out chan int }\nfunc Search(a *A) { a.out <- 1 }",
+    "a file that does not parse": ("func Search() { mark() }\n--- api/b.go\npackage api\nfunc () mark() { x := }"),
+    "map of counts": """
+type A struct { hits map[int]int; s *store.Store }
+func (a *A) Start() { go a.flush() }
+func (a *A) flush() { for id := range a.hits { a.s.Touch(id); delete(a.hits, id) } }
+func Search(a *A) { a.hits[1] += 1 }""",
+}

@@ -93,6 +93,220 @@ REACHING = {
     "recursion": "def a(n): b(n)\ndef b(n):\n a(n)\n Store().touch(n)\ndef search(): a(1)",
     "new syntax": "type S = Store\ndef search[T: int](s: S, t: T):\n match t:\n  case 1: s.touch(f'{t!r:{'x'}}')",
     "finally": "def search():\n try: return 1\n finally: Store().touch(1)",
+    "elif": ("def search(s: Store, m):\n if m == 1: pass\n elif m == 2: s.touch(1)\n else: return"),
+    "else": "def search(s: Store, m):\n if m: pass\n else: s.touch(1)",
+    "except": ("def search(s: Store):\n try: s.find(1)\n except (KeyError, OSError) as e: s.touch(str(e))"),
+    "conditional expression": "def search(m): (Preview() if m else Store()).touch(1)",
+    "default by or": "def search(s=None): (s or Store()).touch(1)",
+    "walrus": "def search():\n if s := open_store(): s.touch(1)",
+    "cast": "from typing import cast\ndef search(s): cast(Store, s).touch(1)",
+    "annotated field": ("class A:\n def __init__(s, x): s.x: Store = x\ndef search(a: A): a.x.touch(1)"),
+    "qualified generic": (
+        "import typing as t\nfrom shelf import store\ndef search(a: t.List[store.Store]): a[0].touch(1)"
+    ),
+    "union": ("from typing import Union\ndef search(s: Union[Preview, Store]): s.touch(1)"),
+    "module's type alias": (
+        "from typing import Annotated\nDb = Annotated[Store, 'kept']\ndef search(s: Db): s.touch(1)"
+    ),
+    "tuple annotation": "def search(all: tuple[Store, ...]): all[0].touch(1)",
+    "starred target": ("def search():\n first, *rest = Preview(), Store()\n for s in rest: s.touch(1)"),
+    "target after a star": ("def search():\n *rest, last = Preview(), Preview(), Store()\n last.touch(1)"),
+    "slice": "def search(all: list[Store]):\n for s in all[:3]: s.touch(1)",
+    "joined lists": "def search():\n for s in [Preview()] + [Store()]: s.touch(1)",
+    "spread into a tuple": ("def search(all: list[Store]):\n for s in (Preview(), *all): s.touch(1)"),
+    "filtered comprehension": "def search(all: list[Store]): return [s for s in all if s.touch(1)]",
+    "keyword argument": "def f(id, *, s): s.touch(id)\ndef search(): f(1, s=Store())",
+    "spread keywords": ("def f(id, s): s.touch(id)\ndef g(**more): f(1, **more)\ndef search(): g(s=Store())"),
+    "spread arguments": "def f(s): s.touch(1)\ndef g(*a): f(*a)\ndef search(): g(Store())",
+    "default argument": "def f(s=Store()): s.touch(1)\ndef search(): f()",
+    "partial with a keyword": (
+        "from functools import partial\ndef f(s=None): s.touch(1)\ndef search(): partial(f, s=Store())()"
+    ),
+    "merged dictionaries": ("A = {'a': Store}\nB = {**A, 'b': Preview}\ndef search(): B['a']().touch(1)"),
+    "overridden entry": ("A = {'a': Store}\nB = {'a': Preview, **A}\ndef search(): B['a']().touch(1)"),
+    "table made by dict": "T = dict(a=Store)\ndef search(k): T[k]().touch(1)",
+    "table updated": ("T = {'a': Preview}\nT.update({'b': Store})\ndef search(k): T[k]().touch(1)"),
+    "own class": ("class A(Store):\n def go(s): type(s)().touch(1)\ndef search(): A().go()"),
+    "name held in a variable": "def f(name): getattr(Store(), name)(1)\ndef search(): f('touch')",
+    "method under a second name": ("class A:\n def go(s): Store().touch(1)\n run = go\ndef search(): A().run()"),
+    "nested class": ("class A:\n class Inner(Store): pass\ndef search(): A.Inner().touch(1)"),
+    "method under a condition": (
+        "import sys\nclass A:\n if sys.platform:\n  def go(s): Store().touch(1)\ndef search(): A().go()"
+    ),
+    "overload": (
+        "from typing import overload\n@overload\ndef f(x: int): ...\ndef f(x): Store().touch(x)\ndef search(): f(1)"
+    ),
+    "generic class": """
+from typing import Generic, TypeVar
+T = TypeVar('T')
+class A(Store, Generic[T]): pass
+def search(): A[int]().touch(1)""",
+    "enumerate": ("def search(all: list[Store]):\n for i, s in enumerate(all): s.touch(i)"),
+    "zip": ("def search(ids, all: list[Store]):\n for i, s in zip(ids, all): s.touch(i)"),
+    "next": "def search(all: list[Store]): next(iter(all)).touch(1)",
+    "deep copy": "import copy\ndef search(s: Store): copy.deepcopy(s).touch(1)",
+    "gather": """
+import asyncio
+async def f(): return Store()
+async def g(): return Preview()
+async def search():
+ p, s = await asyncio.gather(g(), f())
+ s.touch(1)""",
+    "dictionary of lists": """
+from collections import defaultdict
+H = defaultdict(list)
+H['read'].append(Store().touch)
+def search():
+ for h in H['read']: h(1)""",
+    "dictionary of made objects": (
+        "from collections import defaultdict\nS = defaultdict(Store)\ndef search(user): S[user].touch(1)"
+    ),
+    "default factory": """
+from dataclasses import dataclass, field
+@dataclass
+class A:
+ s: object = field(default_factory=lambda: Store())
+def search(): A().s.touch(1)""",
+    "class as a default factory": """
+from pydantic import BaseModel, Field
+class A(BaseModel):
+ s: object = Field(default_factory=Store)
+def search(): A().s.touch(1)""",
+    "field given by position": """
+from dataclasses import dataclass
+@dataclass
+class A:
+ n: int
+ s: object
+def search(): A(1, Store()).s.touch(1)""",
+    "class attribute set later": "class A:\n s: Store\ndef search(): A.s.touch(1)",
+    "callable property": ("class A:\n @property\n def mark(s): return Store().touch\ndef search(): A().mark(1)"),
+    "setter": """
+class A:
+ @property
+ def n(s): return 1
+ @n.setter
+ def n(s, v): Store().touch(v)
+def search(a: A): a.n = 2""",
+    "item assignment": ("class A:\n def __setitem__(s, k, v): Store().touch(k)\ndef search(a: A): a[1] = 2"),
+    "item deletion": ("class A:\n def __delitem__(s, k): Store().touch(k)\ndef search(a: A): del a[1]"),
+    "item of an object": ("class A:\n def __getitem__(s, k): return Store()\ndef search(a: A, k): a[k].touch(1)"),
+    "membership test": ("class A:\n def __contains__(s, k): Store().touch(k)\ndef search(a: A): return 1 in a"),
+    "entered object": ("class A:\n def __enter__(s): return Store()\ndef search():\n with A() as s: s.touch(1)"),
+    "second base": (
+        "class A:\n def touch(s, id): super().touch(id)\nclass B(A, Store): pass\ndef search(): B().touch(1)"
+    ),
+    "class given to map": (
+        "class A:\n def __init__(s, id): Store().touch(id)\ndef search(ids): return list(map(A, ids))"
+    ),
+    "callable object given to a library": (
+        "class A:\n def __call__(s, id): Store().touch(id)\ndef search(ids): return sorted(ids, key=A())"
+    ),
+    "class as a decorator": """
+class counted:
+ def __init__(s, f): s.f = f
+ def __call__(s): return Store().touch(s.f())
+@counted
+def find(): return 1
+def search(): find()""",
+    "registry filled by another module": """
+from .plugins import R
+def search(k): R[k]().touch(1)
+--- shelf/plugins.py
+R = {}
+--- shelf/disk.py
+from .plugins import R
+from .store import Store
+R['disk'] = Store""",
+    "registry with a default, filled by another module": """
+from .plugins import R
+def search(k): R[k]().touch(1)
+--- shelf/plugins.py
+from .store import Preview
+R = {'preview': Preview}
+--- shelf/disk.py
+from .plugins import R
+from .store import Store
+R['disk'] = Store""",
+    "classes registered by a decorator": """
+R = {}
+def register(name):
+ def add(cls):
+  R[name] = cls
+  return cls
+ return add
+@register('a')
+class A(Store): pass
+def make(name): return R[name]()
+def search(k): make(k).touch(1)""",
+    "classes registered under a test": """
+from typing import Any, Callable
+class Registry:
+ _adapters: dict[Callable[[Any], bool], type[Any]] = {}
+ @classmethod
+ def register(cls, test):
+  def add(found: type[Any]):
+   cls._adapters[test] = found
+   return found
+  return add
+ def make(self, x):
+  for test, found in self._adapters.items():
+   if test(x): return found()
+@Registry.register(lambda x: True)
+class A(Store): pass
+def search(k): Registry().make(k).touch(1)""",
+    "classes registered in an object": """
+class Registry:
+ def __init__(self): self.all = {}
+ def register(self, found):
+  self.all[found.__name__] = found
+  return found
+backends = Registry()
+@backends.register
+class A(Store): pass
+def search(k): backends.all.get(k)().touch(1)""",
+    "namespace package": """
+from extras.marks import mark
+def search(): mark()
+--- extras/marks.py
+from shelf.store import Store
+def mark(): Store().touch(1)""",
+    "module patched from outside": """
+from . import hooks
+hooks.after = Store().touch
+def search(): hooks.run()
+--- shelf/hooks.py
+def after(id): pass
+def run(): after(1)""",
+    "registry filled through a package": """
+from .plugins import R
+def search(k): R[k]().touch(1)
+--- shelf/plugins/__init__.py
+from .table import R
+--- shelf/plugins/table.py
+R = {}
+--- shelf/disk.py
+from . import plugins, store
+plugins.R.update({'disk': store.Store})""",
+    "class as a dependency": ("from fastapi import Depends\ndef search(s=Depends(Store)): s.touch(1)"),
+    "callable object as a decorator": (
+        "class Counted:\n def __call__(s, f): return lambda: Store().touch(f())\n@Counted()\ndef search(): return 1"
+    ),
+    "classes registered in a class": """
+class Registry:
+ _all: dict[str, type] = {}
+ @classmethod
+ def register(cls, name):
+  def add(found):
+   cls._all[name] = found
+   return found
+  return add
+ def make(self, name): return self._all[name]()
+class Other:
+ def touch(self, id): open('a', 'w')
+@Registry.register('a')
+class A(Store): pass
+def search(r: Registry, k): r.make(k).touch(1)""",
 }
 HANDING_OFF = {
     "thread": (
@@ -151,6 +365,37 @@ async def loop():
     for id in buffer.take(): Store().touch(id)
 def start(): asyncio.create_task(loop())
 def search(): buffer.note(1)""",
+    "thread given keywords": """
+from threading import Thread
+def f(s=None): s.touch(1)
+def search(): Thread(target=f, kwargs={'s': Store()}).start()""",
+    "queue in a dataclass": """
+import asyncio, dataclasses
+@dataclasses.dataclass
+class A:
+    q: asyncio.Queue = dataclasses.field(default_factory=asyncio.Queue)
+    async def work(self): Store().touch(await self.q.get())
+def search(a: A): a.q.put_nowait(1)""",
+    "buffer that a thread's subclass drains": """
+import threading
+B = []
+class Worker(threading.Thread):
+    def run(self):
+        while B: Store().touch(B.pop())
+def search(): B.append(1)""",
+    "buffer given to two objects": """
+import threading
+class Reader:
+    def __init__(self, out): self.out = out
+    def note(self): self.out.append(1)
+def work(inbox):
+    while inbox: Store().touch(inbox.pop())
+def main():
+    shared = []
+    threading.Thread(target=work, args=(shared,)).start()
+    return Reader(shared)
+def search(r: Reader): r.note()""",
+    "pool given keywords": ("def f(after=None): after(1)\ndef search(pool): pool.submit(f, after=Store().touch)"),
 }
 CLEAN = {
     "a select": "def search(store: Store): return store.find('x')",
@@ -171,6 +416,50 @@ CLEAN = {
     "a test's subclass": (
         "def search(p: Preview): p.touch(1)\n--- tests/test_a.py\nfrom shelf.store import *\n"
         "class Spy(Preview):\n def touch(self, id): Store().touch(id)"
+    ),
+    "keywords that are popped": """
+class Options:
+ def pop(self, key, default=None): Store().touch(key)
+def search(**options): return options.pop('a', None)""",
+    "a computed name that fits no write": "def search(kind): return getattr(Store(), f'fi{kind}')('a')",
+    "a library's base class": """
+import pydantic
+class A(pydantic.BaseModel):
+ def __init__(s): super().__init__()
+def search(): return A().model_dump()""",
+    "a library's wildcard": (
+        "from .maths import floor\ndef search(): floor(1)\n--- shelf/maths.py\nfrom math import *"
+    ),
+    "a module's template": "T = {'a': {'n': 1}}\ndef search():\n row = T['a']\n row['n'] = 2",
+    "a flag": "ready = False\ndef search():\n global ready\n ready = True",
+    "an untyped dictionary's pop": """
+class NoteRepository:
+ def pop(self, key, default=None): Store().touch(key)
+def search(session): return session.pop('a', None)""",
+    "a store's settings that are popped": """
+class NoteRepository:
+ def pop(self, key): Store().touch(key)
+def search(db_config): return db_config.pop('url')""",
+    "a cursor's execute": """
+class Job:
+ def execute(self, payload: dict): Store().touch(1)
+def search(conn): conn.cursor().execute('SELECT 1')""",
+    "a function named as a wrapper's method": """
+from contextvars import ContextVar
+current: ContextVar[Preview] = ContextVar('a')
+def reset(token): Store().touch(1)
+def search(): current.reset(1)""",
+    "another module's namesake of a registry": """
+R = {'a': Preview}
+def search(k): R[k]().touch(1)
+--- shelf/other.py
+from .store import Store
+from .third import R
+R['b'] = Store
+--- shelf/third.py
+R = {}""",
+    "a class that is only looked at": (
+        "class A:\n def __init__(s): Store().touch(1)\ndef search(x): return issubclass(x, A)"
     ),
 }
 BOUNDS = {
@@ -199,4 +488,46 @@ BOUNDS = {
     "a buffer that something may flush": (
         "B = []\ndef search(): B.append(1)\ndef flush():\n for id in B: Store().touch(id)\n B.clear()"
     ),
+    "a module's own names": "def mark(): Store().touch(1)\ndef search(name): globals()[name]()",
+    "a module looked up by itself": (
+        "import sys\ndef mark(): Store().touch(1)\ndef search(name): getattr(sys.modules[__name__], name)()"
+    ),
+    "a module imported by name": (
+        "import importlib\ndef mark(): Store().touch(1)\ndef search(name): importlib.import_module(name).mark()"
+    ),
+    "a name that nothing declares": (
+        "def search(): mark()\n--- shelf/other.py\nfrom .store import Store\ndef mark(): Store().touch(1)"
+    ),
+    "a missing module of the package": "from shelf.gone import f\ndef search(): f()",
+    "a field that holds any function": (
+        "import json\nclass A:\n def __init__(s): s.hook = json.loads('a')\ndef search(a: A): a.hook()"
+    ),
+    "a store of no known type": "def search(repo): repo.save(1)",
+    "a namesake of a store's everyday method": (
+        "class NoteStore:\n def update(self, id): Store().touch(id)\ndef search(db): db.update(1)"
+    ),
+    "an annotation that is no type": "def search(s: 'the store, if any!'): s.touch(1)",
+    "delegation by __getattr__": """
+class A:
+ def __init__(s): s.inner = Store()
+ def __getattr__(s, name): return getattr(s.inner, name)
+def search(): A().touch(1)""",
+    "captured by a pattern": "def search(x):\n match x:\n  case Store() as s: s.touch(1)",
+    "subclasses that register themselves": """
+class Base:
+ all = {}
+ def __init_subclass__(cls): Base.all[cls.__name__] = cls
+class A(Base, Store): pass
+def search(k): Base.all[k]().touch(1)""",
+    "a wrapper's execute": (
+        "class Pool:\n def execute(self, sql): Store().touch(1)\ndef search(thing): thing.execute('SELECT 1')"
+    ),
+    "a command's execute": """
+class Job:
+ def execute(self, payload): Store().touch(1)
+def search(thing, payload): thing.execute(payload)""",
+    "a repository's pop": (
+        "class NoteRepository:\n def pop(self, key): Store().touch(key)\ndef search(repo): return repo.pop('a')"
+    ),
+    "a method of a variable that may be a module": "def mark(): Store().touch(1)\ndef search(backend): backend.mark()",
 }

@@ -68,6 +68,68 @@ REACHING = {
     "inline module": (
         "mod inner { use super::*; pub fn go(s: &Store) { s.touch(1) } }\nfn search(s: &Store) { inner::go(s) }"
     ),
+    "if and else": """
+fn search(s: &Store, k: i64) { if k > 1 && !done() { s.find() } else { s.touch(k + 1) } }
+fn done() -> bool { true }""",
+    "value of an else": ("fn search(s: Store, k: bool) { let t = if k { return } else { s }; t.touch(1) }"),
+    "while let": ("fn search(mut all: Vec<Store>) { while let Some(s) = all.pop() { s.touch(1) } }"),
+    "early return": ("fn get(s: Store) -> impl Sized { return s; }\nfn search(s: Store) { get(s).touch(1) }"),
+    "index": "fn search(all: &[Store]) { all[1..][0].touch(1) }",
+    "array": "fn search(s: Store) { for t in [s] { t.touch(1) } }",
+    "vec": "fn search(s: Store) { for t in vec![s] { t.touch(1) } }",
+    "named closure": "fn search(s: &Store) { let mark = |_, id| s.touch(id); mark(0, 1) }",
+    "function pointer": """
+fn mark(s: &Store) { s.touch(1) }
+fn with(f: fn(&Store), s: &Store) { f(s) }
+fn search(s: &Store) { with(mark, s) }""",
+    "struct pattern": ("struct A { s: Store, n: i64 }\nfn search(a: A) { let A { s, .. } = a; s.touch(1) }"),
+    "tuple pattern": ("fn search(x: X) { let (_, ref s): (Preview, Store) = x.into(); s.touch(1) }"),
+    "slice pattern": "fn search(all: &[Store]) { if let [s, ..] = all { s.touch(1) } }",
+    "error arm": ("fn search(s: &Store) { match Store::open() { Ok(_) => {} Err(e) => s.touch(1) } }"),
+    "struct update": """
+struct A { s: Box<dyn Fn()>, n: i64 }
+fn search(s: Store) { let a = A { s: Box::new(|| s.touch(1)), n: 1 }; (A { #[allow(a)] n: 2, ..a }.s)() }""",
+    "turbofish": """
+struct A<T>(T);
+impl<T> A<T> { fn go(s: &Store) { s.touch(1) } }
+fn search(s: &Store) { A::<i64>::go(s) }""",
+    "qualified trait call": "fn search(s: &Store) { <Store as Marks>::mark(s) }",
+    "call by the trait's name": "fn search(s: &Store) { Marks::mark(s) }",
+    "lifetime": "fn search<'a, M: Marks + 'a>(m: &'a M) { m.mark() }",
+    "associated constant": (
+        "struct A; impl A { const F: fn(&Store, i64) = Store::touch; }\nfn search(s: &Store) { (A::F)(s, 1) }"
+    ),
+    "associated function through an alias": "type Kept = Store;\nfn search() { Kept::open().unwrap().touch(1) }",
+    "lazy static": """
+static S: once_cell::sync::Lazy<Store> = once_cell::sync::Lazy::new(|| Store::open().unwrap());
+fn search() { S.touch(1) }""",
+    "enumerate": ("fn search(all: Vec<Store>) { for (i, s) in all.iter().enumerate() { s.touch(1) } }"),
+    "renamed import": (
+        "use shelf_core::store::{self, Store as Kept};\nfn search(s: &Kept) { store::Store::touch(s, 1) }"
+    ),
+    "crate path": """
+fn search(s: &Store) { crate::marks::go(s) }
+--- app/src/marks.rs
+pub fn go(s: &shelf_core::Store) { s.touch(1) }""",
+    "child module": """
+mod marks;
+fn search(s: &Store) { self::marks::go(s) }
+--- app/src/api/marks.rs
+pub fn go(s: &::shelf_core::Store) { super::super::last::go(s) }
+--- app/src/last.rs
+pub fn go(s: &shelf_core::Store) { s.touch(1) }""",
+    "wildcard of an inline module": (
+        "mod inner { pub fn go(s: &super::Store) { s.touch(1) } }\nuse inner::*;\nfn search(s: &Store) { go(s) }"
+    ),
+    "macro with syntax of its own": "fn search(s: &Store) { dsl::run!(when ready then { s.touch(1) }); }",
+    "own iterator": """
+struct A(Store); impl Iterator for A { type Item = i64; fn next(&mut self) -> Option<i64> { self.0.touch(1); None } }
+fn search(a: A) { for id in a {} }""",
+    "trait implemented for a wrapper": """
+trait Go { fn go(&self); }
+impl Go for Arc<Store> { fn go(&self) { self.touch(1) } }
+fn search(g: &dyn Go) { g.go() }""",
+    "pattern after a gap": ("fn search(s: Store) { let (.., last) = (Preview, Preview, s); last.touch(1) }"),
 }
 HANDING_OFF = {
     "thread": "fn search(s: Arc<Store>) { let s = Arc::clone(&s); std::thread::spawn(move || s.touch(1)); }",
@@ -105,5 +167,19 @@ CLEAN = {
     "a select": "fn search(s: &Store) { s.find() }",
     "a namesake": "fn search(s: &Store) { let s = Preview; s.touch(1) }",
     "a local map": "fn search() { let mut m = std::collections::HashMap::new(); m.insert(1, 2); }",
+    "a test beside it": """
+#[cfg(test)] use shelf_core::Store as Preview;
+/// Marks nothing.
+#[cfg(test)] impl Marks for Preview { fn mark(&self) { Store::open().unwrap().touch(1) } }
+#[test] fn search() { Store::open().unwrap().touch(1) }
+fn search(p: &Preview) { p.touch(1) }""",
+    "a local counter": 'fn search(n: &mut i64) { *n += 1; let text = concat!("a", "b"); }',
 }
-BOUNDS = {}
+BOUNDS = {
+    "a module that is not there": "use crate::gone::deeper::f;\nfn search() { f() }",
+    "a channel with no reader": ("struct A { tx: mpsc::Sender<i64> }\nfn search(a: &A) { a.tx.try_send(1); }"),
+    "blanket implementation": """
+trait Twice { fn again(&self); }
+impl<T: Marks> Twice for T { fn again(&self) { self.mark() } }
+fn search(s: &Store) { s.again() }""",
+}

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from vendorprobe.probes.trace.facts import Function
 from vendorprobe.probes.trace.languages.interface import words
 
 CACHE = words("cache caches cached caching lru memo memoize memoized")
@@ -21,11 +22,14 @@ RECORDS = words(
     """link links edge edges relation relations relationship relationships association associations access accesses
     memory memories hit hits usage seen pair pairs"""
 )
+# As the last word of a name: `db_config` is about a store, and is none.
+DATA = words("args config data dict fields ids info kwargs map metadata names options params payload props settings")
 LEVELS = words("trace debug info warn warning error exception critical fatal")
 LOGGERS = words("log logger logging")
 REGISTRIES = words(
     "handlers hooks callbacks listeners subscribers observers registry routes tools providers backends stores clients"
 )
+STATEMENTS = words("sql query q statement stmt operation cypher command cmd script text")
 QUERIES = words("search query fetch scroll retrieve aggregate")
 # What `ensure_...` may be followed by, and still be about setting up.
 FIXTURES = words(
@@ -60,6 +64,14 @@ def suggests(vocabulary: frozenset[str], *names: str) -> bool:
 
 def is_write_verb(name: str) -> bool:
     return not VERBS.isdisjoint(parts(name)[:1])
+
+
+def takes_a_statement(function: Function) -> bool:
+    return any(suggests(STATEMENTS, each.name) for each in function.parameters[:1])
+
+
+def may_take_a_statement(function: Function) -> bool:
+    return takes_a_statement(function) or any(each.rest for each in function.parameters[:1])
 
 
 def always_sets_up(function: str) -> bool:

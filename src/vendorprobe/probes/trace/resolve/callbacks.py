@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from vendorprobe.probes.trace.facts import SPREAD
@@ -10,7 +11,9 @@ from vendorprobe.probes.trace.resolve.values import (
     SUPPLIED,
     Bag,
     Callee,
+    Class,
     Frame,
+    Instance,
     Site,
     Values,
     Written,
@@ -22,6 +25,8 @@ from vendorprobe.probes.trace.resolve.values import (
 if TYPE_CHECKING:
     from vendorprobe.probes.trace.resolve.calls import Resolution
     from vendorprobe.probes.trace.resolve.resolver import Resolver
+
+BUILDING = ("map", "starmap", "Depends")
 
 
 class Callbacks:
@@ -37,10 +42,32 @@ class Callbacks:
             values = resolver.value(argument)
             if argument.node.op != "text" and has(Written, values) and not found.ordinary:
                 values = union([values, resolver.containers.elements(tuple(only(Written, values)))])
-            for callee in only(Callee, values):
-                given = self._given_to_callback(found, arguments[position + 1 :])
-                frames.append(self._frames.given(callee, [*callee.given, *given], {SPREAD: SUPPLIED}))
+            following = arguments[position + 1 :]
+            for callee in (*resolver.calls.functions(values), *self._constructors(found, values)):
+                given = [*callee.given, *self._given_to_callback(found, following)]
+                frames.append(self._frames.given(callee, given, self._keyed(found, callee, following)))
         return frames
+
+    def _constructors(self, found: Resolution, values: Values) -> list[Callee]:
+        """Most calls that take a class only look at it."""
+        builds = found.name in BUILDING or found.name in self._resolver.idioms.spawns
+        return [
+            replace(constructor, receiver=(Instance(each, exact=True),))
+            for each in (only(Class, values) if builds else ())
+            for constructor in self._resolver.classes.constructors(each)
+        ]
+
+    def _keyed(self, found: Resolution, callee: Callee, following: list[Site]) -> dict[str, Values]:
+        """`submit(f, store=store)` and `Thread(target=f, kwargs={"store": store})`"""
+        resolver, keyed = self._resolver, {SPREAD: SUPPLIED}
+        names = [parameter.name for parameter in callee.function.parameters]
+        for argument in following if found.name in resolver.idioms.spawns else ():
+            if argument.node.op == "keyed" and argument.node.text == "kwargs":
+                for literal in only(Written, resolver.value(argument)):
+                    keyed |= {name: values for name in names if (values := resolver.containers.entry(literal, name))}
+            elif argument.node.op == "keyed" and argument.node.text in names:
+                keyed[argument.node.text] = resolver.value(argument)
+        return keyed
 
     def _given_to_callback(self, found: Resolution, following: list[Site]) -> list[Values]:
         resolver = self._resolver

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 # Past these, a parameter is unknown, and a method called on it is followed as a guess.
 MOST_FILES = 25
 MOST_CALLS = 40
+MOST_DECORATIONS = 200
 MOST_ALIASES = 8
 MOST_CLIMBS = 8
 
@@ -84,22 +85,27 @@ class Callers:
             names = [each.name for each in family]
             for each in family:
                 uses.extend((each.unit, use) for word in (name, "cls") for use in each.unit.mentions.get(word, ()))
-            return self._following(unit, names, uses)
-        if function.role == "function" and function.outer != MODULE:
-            # No other file knows a nested function by its name.
-            return self._following(unit, [], [*uses, *((unit, use) for use in unit.mentions.get(name, ()))])
-        return self._following(unit, [name] if name else [], uses)
+            return self._following(unit, names, uses, name="")
+        # No other file knows a nested function by its name.
+        nested = function.role == "function" and function.outer != MODULE
+        if nested:
+            inside = [
+                use for use in unit.mentions.get(name, ()) if function.outer in unit.enclosing(unit.nodes[use].function)
+            ]
+            uses.extend((unit, use) for use in inside)
+        return self._following(unit, [name] if name and not nested else [], uses, name)
 
-    def _following(self, home: Unit, names: list[str], uses: list[tuple[Unit, int]]) -> list[Site] | None:
+    def _following(self, home: Unit, names: list[str], uses: list[tuple[Unit, int]], name: str) -> list[Site] | None:
         """A function handed on goes by the name of each variable, field and parameter that it is put in."""
         calls: dict[Site, None] = {}
-        seen, most = set(names), len(names) + MOST_ALIASES
+        seen = {name, *names}
+        most = len(seen) + MOST_ALIASES
         while names or uses:
             if not uses:
-                name = names.pop(0)
-                if (units := self._files_using(name, home)) is None:
+                word = names.pop(0)
+                if (units := self._files_using(word, home)) is None:
                     return None
-                uses = [(unit, use) for unit in units for use in unit.mentions.get(name, ())]
+                uses = [(unit, use) for unit in units for use in unit.mentions.get(word, ())]
                 continue
             unit, use = uses.pop()
             for call in self._calls_with(unit, use):
@@ -108,7 +114,13 @@ class Callers:
                 if alias and alias not in seen and len(seen) < most:
                     seen.add(alias)
                     names.append(alias)
-        return list(calls) if len(calls) <= MOST_CALLS else None
+        # A decorator is applied once to each thing that it registers, and is given little else.
+        plain = [call for call in calls if not self._decorates(call)]
+        return list(calls) if len(plain) <= MOST_CALLS and len(calls) <= MOST_DECORATIONS else None
+
+    def _decorates(self, call: Site) -> bool:
+        unit = call.frame.unit
+        return any(unit.nodes[each].text == "decorator" for each in (call.at, *unit.calls_of(call.at)))
 
     def _files_using(self, name: str, home: Unit) -> list[Unit] | None:
         program = self._resolver.program
@@ -142,7 +154,7 @@ class Callers:
                 yield node.text
             elif node.op == "store" and node.parts[1] == use:
                 yield unit.nodes[node.parts[0]].text
-            elif (node.op in ("either", "cast") and node.parts[0] == use) or node.op == "either":
+            elif node.op == "either" or (node.op == "cast" and node.parts[0] == use):
                 yield from self._aliases(unit, user)
             elif node.op == "call" and node.parts[0] != use and unit.callee(node).op == "name":
                 position = node.parts.index(use) - 1

@@ -77,8 +77,12 @@ class Calls:
             found.receiver = self._resolver.value(callee.part(0))
             self._method(call, found)
         else:
-            for value in unmarked(self._resolver.value(callee)):
+            values = unmarked(self._resolver.value(callee))
+            for value in values:
                 self._enter(call, value, found)
+            if values and all(isinstance(value, Written | Bag) for value in values):
+                # No collection can be called, so the function that it holds was lost on the way.
+                found.unknown = Unknown()
         if cuts == self._resolver.cuts:
             self._resolved[call] = found
         return found
@@ -86,7 +90,7 @@ class Calls:
     def _method(self, call: Site, found: Resolution) -> None:
         marks, lacking = tuple(only(Held, found.receiver)), False
         for owner in unmarked(found.receiver):
-            members = self._members(call, owner, found.name, marks)
+            members = self._members(call, owner, found.name, marks) or self._put_under_keys(owner, found)
             for member in members:
                 self._enter(call, member, found)
             if members:
@@ -100,6 +104,13 @@ class Calls:
         only_declared = bool(found.entered) and not bodies and not exact
         if not found.leaves and not found.built and (only_declared or not found.entered):
             found.unknown = Unknown("supplied" if only_declared and not lacking else "")
+
+    def _put_under_keys(self, owner: Value, found: Resolution) -> Values:
+        """After `table[key] = handler`, any `table.name()` may call the handler."""
+        is_object = any(each.site.node.text == "object" for each in only(Written, found.receiver))
+        if isinstance(owner, Bag) and is_object and found.name not in self._resolver.idioms.everyday:
+            return tuple(only(Callee, owner.elements))
+        return ()
 
     def _is_ordinary(self, owner: Value, name: str) -> bool:
         idioms = self._resolver.idioms
@@ -136,6 +147,8 @@ class Calls:
             case Callee() if value.function.role == "getter":
                 for got in unmarked(self.returned(self._frames.given(value, (), {}))):
                     self._enter(call, got, found)
+            case Callee() if value in found.receiver and found.name in ("call", "apply"):
+                found.entered.append((self._with_this(call, value, found.name), value.link))
             case Callee():
                 found.entered.append((self._frames.called(value, call.arguments), value.link))
             case Class():
@@ -158,10 +171,27 @@ class Calls:
                 if found.unknown is None or GRAVITY.index(value.why) > GRAVITY.index(found.unknown.why):
                     found.unknown = value
 
+    def _with_this(self, call: Site, callee: Callee, name: str) -> Frame:
+        """`f.call(this, a, b)` and `f.apply(this, [a, b])`"""
+        this = union(map(self._resolver.value, call.arguments[:1]))
+        if callee.function.role == "method":
+            callee = replace(callee, receiver=this or callee.receiver)
+        if name == "call":
+            return self._frames.called(callee, call.arguments[1:])
+        return self._frames.given(callee, (), {SPREAD: union(map(self._resolver.value, call.arguments[1:]))})
+
     def _construct(self, call: Site, of: Class, found: Resolution) -> None:
         instance = Instance(of, exact=True, built=call)
         found.built.append(instance)
         found.entered.extend((frame, "call") for frame in self.constructing(instance))
+        for each in self._resolver.classes.lineage(of):
+            for index in each.unit.initialisers.get(each.index, ()):
+                found.entered.append((self._frames.apart(each.unit, index, receiver=(Instance(of, True),)), "call"))
+
+    def functions(self, values: Values) -> list[Callee]:
+        """What runs when these are called: functions, and the methods of objects that can be called."""
+        objects = [each for each in only(Instance, values) if self._resolver.classes.methods(each.of, "__call__")]
+        return only(Callee, union([values, *(self._resolver.members.member(each, "__call__") for each in objects)]))
 
     def constructing(self, instance: Instance) -> list[Frame]:
         arguments = instance.built.arguments if instance.built else []

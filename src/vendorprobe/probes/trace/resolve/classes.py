@@ -5,12 +5,15 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from vendorprobe.probes.trace.effects import naming
 from vendorprobe.probes.trace.facts import ABSENT, Field
 from vendorprobe.probes.trace.resolve.unit import Unit
 from vendorprobe.probes.trace.resolve.values import Callee, Class, Instance, Outside, Site, Values, only, union
 
 if TYPE_CHECKING:
     from vendorprobe.probes.trace.resolve.resolver import Resolver
+
+RUNNING = ("execute", "exec", "run")
 
 
 class Classes:
@@ -152,7 +155,16 @@ class Classes:
         if name not in wanted or (declared and len(wanted) < 2):
             return declared
         fitting = self._resolver.once((of, "fitting", name), lambda: self._fitting(name, wanted))
-        return list(dict.fromkeys([*declared, *only(Class, fitting)]))
+        others = [each for each in only(Class, fitting) if not self._is_namesake(of, name, self.methods(each, name))]
+        return list(dict.fromkeys([*declared, *others]))
+
+    def _is_namesake(self, interface: Class, name: str, methods: list[Callee]) -> bool:
+        """A database client that is known only by its `execute(sql)` is not every job or tool with an `execute`."""
+        if name not in RUNNING:
+            return False
+        runs = any(naming.takes_a_statement(each.function) for each in self.methods(interface, name))
+        alone = len(self.method_names(interface)) < 2
+        return runs and alone and not any(naming.may_take_a_statement(each.function) for each in methods)
 
     def _fitting(self, name: str, wanted: dict[str, int]) -> Values:
         definers = [
@@ -183,7 +195,7 @@ class Classes:
                 for literal in (unit.nodes[unit.users[entry][0]] for entry in entries):
                     if wanted <= {unit.nodes[part].text for part in literal.parts}:
                         found.append(Callee(unit, index))
-        return found
+        return [each for each in found if not self._is_namesake(of, name, [each])]
 
     def _has_all(self, of: Class, wanted: dict[str, int]) -> bool:
         own = self.method_names(of)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from vendorprobe.probes.trace.facts import SPREAD
@@ -11,6 +12,7 @@ from vendorprobe.probes.trace.resolve.values import (
     PLAIN,
     UNKNOWN,
     Bag,
+    Callee,
     Channel,
     Held,
     Instance,
@@ -82,6 +84,8 @@ class Containers:
                 return (value,)
             case Text() | Plain():
                 return PLAIN
+            case Instance() if getting := self._resolver.calls.implied((value,), "__getitem__"):
+                return union([self._resolver.calls.returned(frame) for frame, _ in getting]) or UNKNOWN
             case Instance() | Module():
                 if (key and isinstance(value, Module)) or key.isidentifier():
                     return self._resolver.members.attribute((value,), key) or UNKNOWN
@@ -104,14 +108,27 @@ class Containers:
         return UNKNOWN if not self._resolver.program.language.open_types else ()
 
     def entry(self, literal: Written, key: str) -> Values:
+        """The last entry with that key, and what is spread over it."""
         site, found = literal.site, []
-        for part in site.node.parts:
+        for part in reversed(site.node.parts):
             entry = Site(site.frame, part)
             if entry.node.op == "keyed" and entry.node.text == key:
-                return self._resolver.value(entry)
+                found.append(self._resolver.value(entry))
+                break
             if entry.node.op == "keyed" and entry.node.text == SPREAD:
                 found.append(self._resolver.once((entry, "spread", key), lambda: self._spread(entry, key)))  # noqa: B023
-        return union(found)
+        return union(reversed(found))
+
+    def computed(self, literal: Written) -> Values:
+        """The entries whose keys are computed, and so may be any."""
+        entries = [Site(literal.site.frame, part) for part in literal.site.node.parts]
+        return union([self._resolver.value(each) for each in entries if each.node.op == "keyed" and not each.node.text])
+
+    def paired(self, elements: Values) -> Values:
+        """The second of each pair, as a map that is made from pairs holds them."""
+        pairs = [each for each in only(Bag, elements) if len(each.positions) == 2]
+        written = [each for each in only(Written, elements) if len(each.site.node.parts) == 2]
+        return union([*(each.positions[1] for each in pairs), *(self.entry(each, "1") for each in written)])
 
     def _spread(self, entry: Site, key: str) -> Values:
         values = unmarked(self._resolver.value(entry))
@@ -159,6 +176,9 @@ class Containers:
             return (Bag((Bag(elements, positions),)),)
         if name in idioms.copies:
             return tuple(self._copy(value) for value in receiver if not (isinstance(value, Held) and value.inside))
+        if name == "bind" and call.arguments[1:] and (bound := only(Callee, receiver)):
+            given = tuple(map(resolver.value, call.arguments[1:]))
+            return tuple(replace(each, given=each.given + given) for each in bound)
         if name in idioms.same:
             return receiver
         return PLAIN if all(isinstance(value, Plain | Text | Held) for value in receiver) else UNKNOWN

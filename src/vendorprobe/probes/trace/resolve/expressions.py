@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from vendorprobe.probes.trace.effects.statements import read_statement
-from vendorprobe.probes.trace.facts import ABSENT, HOLE
+from vendorprobe.probes.trace.facts import ABSENT, HOLE, UNDERLYING
 from vendorprobe.probes.trace.resolve.values import (
     PENDING,
     PLAIN,
@@ -49,7 +49,7 @@ class Expressions:
                 return resolver.calls.result(site)
             case "text":
                 return (Text(node.text),)
-            case "plain" | "store":
+            case "plain" | "store" | "within":
                 return PLAIN
             case "nothing":
                 return ()
@@ -58,7 +58,7 @@ class Expressions:
             case "parameter":
                 return resolver.names.parameter(site)
             case "self":
-                return resolver.frames.receiver(frame)
+                return self._receiver(site)
             case "import":
                 return resolver.names.imported(site)
             case "either":
@@ -90,6 +90,11 @@ class Expressions:
             case "generic":
                 return resolver.value(site.part(0))
         return UNKNOWN
+
+    def _receiver(self, site: Site) -> Values:
+        receiver = self._resolver.frames.receiver(site.frame)
+        named = [each for each in only(Instance, receiver) if each.of.shape.has_field(UNDERLYING)]
+        return union([receiver, *(self._resolver.fields.value(each, UNDERLYING) for each in named)])
 
     def _attribute(self, site: Site) -> Values:
         resolver = self._resolver

@@ -38,6 +38,12 @@ MOST_FILES = 40
 NOT_SELF = r"([^fs]|[^l]f|[^i]s|[^e]lf|[^h]is|[^s]elf)"
 
 
+def _names_code(annotation: Site) -> bool:
+    """`dict[str, type]` is a registry, whatever it is called."""
+    parts = [Site(annotation.frame, part) for part in annotation.node.parts]
+    return annotation.node.text in ("type", "Type", "Callable") or any(map(_names_code, parts))
+
+
 class Fields:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
@@ -63,7 +69,7 @@ class Fields:
             found.append(self._given(owner.built, owner.of, name))
         if enough:
             return union(found) if owner.built and any(found) else union([*found, declared])
-        if self._is_data(declared, name):
+        if self._is_data(declared, name) and not _names_code(annotations[0]):
             return resolver.types.typed(union([*found, () if owner.built else UNKNOWN]), annotations[0])
         if fields and owner.built is None:
             found.extend(self._given(site, owner.of, name) for site in resolver.callers.builders(owner.of))

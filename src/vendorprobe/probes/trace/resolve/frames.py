@@ -114,7 +114,7 @@ class Frames:
 
     def given(self, callee: Callee, positional: Sequence[Values], keyed: Mapping[str, Values]) -> Frame:
         arguments: list[Values] = []
-        parameters = callee.function.parameters
+        parameters, keyed = callee.function.parameters, {**dict(callee.keyed), **keyed}
         for position, parameter in enumerate(parameters):
             if parameter.rest:
                 others = [values for key, values in keyed.items() if all(key != each.name for each in parameters)]
@@ -126,10 +126,21 @@ class Frames:
             elif parameter.name in keyed:
                 arguments.append(keyed[parameter.name])
             elif SPREAD in keyed:
-                arguments.append(self._resolver.containers.elements(keyed[SPREAD], parameter.name))
+                arguments.append(self._spread(keyed[SPREAD], parameter.name))
             else:
                 arguments.append(())
         return self._bound(callee, arguments)
+
+    def _spread(self, values: Values, name: str) -> Values:
+        """A tuple's elements are keyed by their positions, and any of them may be the parameter's."""
+        tuples = tuple(each for each in only(Written, values) if self._is_tuple(each.site))
+        elements = self._resolver.containers.elements
+        if len(tuples) == len(values):
+            return elements(tuples)
+        return union([elements(values, name), elements(tuples) if tuples else ()])
+
+    def _is_tuple(self, literal: Site) -> bool:
+        return bool(literal.node.parts) and literal.part(0).node.op == "keyed" and literal.part(0).node.text == "0"
 
     def _bound(self, callee: Callee, arguments: list[Values]) -> Frame:
         unit, index, function = callee.unit, callee.index, callee.function

@@ -14,6 +14,7 @@ from vendorprobe.probes.trace.resolve.values import (
     Channel,
     Class,
     Held,
+    Instance,
     Outside,
     Site,
     Text,
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 
 # Their argument is a function, and they stand for what it gives.
 PROVIDERS = ("Depends", "Security", "to_thread", "run_in_executor", "spawn_blocking", "run_in_threadpool", "submit")
+MAPS = ("dict", "OrderedDict", "Map", "WeakMap", "fromEntries")
 FACTORIES = ("default_factory", "default")
 
 
@@ -91,8 +93,13 @@ class Library:
         owner = callee.names[-2] if len(callee.names) > 1 else ""
         if name == "partial" and call.arguments:
             given = tuple(self._resolver.value(each) for each in call.arguments[1:] if each.node.op != "keyed")
-            values = self._resolver.value(call.arguments[0])
-            return tuple(replace(each, given=given) if isinstance(each, Callee) else each for each in values)
+            keyed = tuple(
+                (each.node.text, self._resolver.value(each)) for each in call.arguments if each.node.op == "keyed"
+            )
+            return tuple(
+                replace(each, given=each.given + given, keyed=each.keyed + keyed) if isinstance(each, Callee) else each
+                for each in self._arguments(call)
+            )
         if name in ("gather", "allSettled"):
             positions = tuple(map(self._resolver.value, call.arguments))
             spread = any(each.node.op == "keyed" and each.node.text == "*" for each in call.arguments)
@@ -100,10 +107,7 @@ class Library:
         if (name in idioms.collecting and "()" not in callee.path) or (
             owner in idioms.collection_types and name != "isArray"
         ):
-            if name == "defaultdict":
-                return (Bag((Bag(()),)),)
-            sources = [each for each in self._arguments(call, 2) if isinstance(each, Bag | Written | Held | Outside)]
-            return (Bag(containers.elements(tuple(sources)) if call.arguments else ()),)
+            return (Bag(self._collected(call, name)),)
         if name in idioms.pairing:
             positions = tuple(containers.elements(self._resolver.value(each)) for each in call.arguments)
             positions = positions if name.startswith("zip") else (PLAIN, *positions[:1])
@@ -115,7 +119,7 @@ class Library:
         if name in ("str", "String", "string") and "()" not in callee.path:
             return tuple(only(Text, self._arguments(call))) or PLAIN
         if name in idioms.passing and "()" not in callee.path and callee.library != "subprocess":
-            return self._arguments(call, 2 if name == "timeout" else 1) or PLAIN
+            return self._arguments(call, {"timeout": 2, "assign": len(call.arguments)}.get(name, 1)) or PLAIN
         if name in ("import_module", "__import__", "loads", "load", "parse") and "()" not in callee.path:
             return UNKNOWN
         if (
@@ -127,6 +131,19 @@ class Library:
             return PLAIN
         return None
 
+    def _collected(self, call: Site, name: str) -> Values:
+        containers = self._resolver.containers
+        if name == "defaultdict":
+            return self._provided(call) or (Bag(()),)
+        sources = [each for each in self._arguments(call, 2) if isinstance(each, Bag | Written | Held | Outside)]
+        elements = containers.elements(tuple(sources)) if call.arguments else ()
+        if name not in MAPS:
+            return elements
+        named = [each for each in call.arguments if each.node.op == "keyed" and each.node.text != "*"]
+        if named and len(named) == len(call.arguments):
+            elements = ()
+        return union([elements, containers.paired(elements), *map(self._resolver.value, named)])
+
     def _arguments(self, call: Site, count: int = 1) -> Values:
         return union(map(self._resolver.value, call.arguments[:count]))
 
@@ -134,7 +151,10 @@ class Library:
         resolver = self._resolver
         results = union([resolver.calls.returned(frame) for frame in resolver.callbacks.handed(call)])
         yielded = [each for each in only(Written, results) if each.site.node.text == "yield"]
-        return resolver.containers.elements(tuple(yielded)) if yielded else results
+        classes = only(Class, self._arguments(call, len(call.arguments)))
+        # A class is a factory of its instances, unless it is only an argument for the function before it.
+        built = () if results else tuple(Instance(each, exact=True) for each in classes)
+        return resolver.containers.elements(tuple(yielded)) if yielded else results + built
 
     def _defaulted(self, call: Site) -> Values:
         for argument in call.arguments:

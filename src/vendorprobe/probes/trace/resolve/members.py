@@ -90,7 +90,7 @@ class Members:
     def _place(self, of: Class, name: str) -> Place:
         """A base class and its subclasses name one field alike."""
         for each in reversed(self._classes.lineage(of)):
-            if any(field.name == name for field in each.shape.fields) or self._resolver.fields.own_fills(each, name):
+            if each.shape.has_field(name) or self._resolver.fields.own_fills(each, name):
                 return Place(each.unit.path, each.name, name)
         return Place(of.unit.path, of.name, name)
 
@@ -109,7 +109,9 @@ class Members:
             case Outside():
                 return (owner.then(name),)
             case Written() if owner.site.node.text == "object":
-                entry = resolver.containers.entry(owner, name) or resolver.fields.set_elsewhere(owner, name)
+                entry = resolver.containers.entry(owner, name) or resolver.containers.computed(owner)
+                if name in owner.site.frame.unit.fills:
+                    entry = union([entry, resolver.fields.set_elsewhere(owner, name)])
                 return tuple(self._bound(each, (owner, *marks)) for each in entry)
             case Alias(site):
                 declared = only(Instance, resolver.types.declared(site))
@@ -137,10 +139,13 @@ class Members:
         )
         if not owner.exact and (own or not field or has(Unknown, field)):
             for below in self._classes.implementations(owner.of, name):
-                for method in self._classes.methods(below, name):
+                methods = self._classes.methods(below, name)
+                for method in methods:
                     if method not in own:
                         own.append(method)
                         found.append(self._method(method, Instance(below), marks, "dispatch"))
+                promoted = () if methods else self._promoted(Instance(below), name, marks)
+                found.extend(replace(each, link="dispatch") for each in only(Callee, promoted))
             if owner.of.shape.structural and own:
                 found.extend(replace(each, link="dispatch") for each in self._classes.literals(owner.of, name))
         if found or field:
@@ -175,6 +180,8 @@ class Members:
         return tuple(replace(base.then(name), subject=of) for base in bases)
 
     def _of_class(self, owner: Class, name: str, dispatch: bool = False) -> Values:
+        if name == "prototype":
+            return (Instance(owner, exact=True),)
         found: list[Value] = []
         for method in self._classes.methods(owner, name):
             takes_class = method.function.role == "classmethod"

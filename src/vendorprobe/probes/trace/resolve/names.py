@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from vendorprobe.probes.trace.facts import ABSENT, MODULE, Variable
 from vendorprobe.probes.trace.languages.interface import Located
+from vendorprobe.probes.trace.resolve.patches import Patches
 from vendorprobe.probes.trace.resolve.unit import Unit
 from vendorprobe.probes.trace.resolve.values import (
     LASTING,
@@ -43,6 +44,7 @@ class Names:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
         self._modules = resolver.program.modules
+        self._patches = Patches(resolver)
         # The functions that the search starts from, whose own variables last no longer than the call.
         self.entries: set[tuple[Unit, int]] = set()
 
@@ -76,6 +78,8 @@ class Names:
     def _assigned(self, owner: Frame, index: int, variable: Variable) -> Values:
         resolver, unit = self._resolver, owner.unit
         values = union([resolver.value(resolver.frames.site(unit, value, owner)) for value in variable.values])
+        elsewhere = self._patches.of(unit, index, values) if variable.function == MODULE else []
+        values = union([values, *(resolver.anywhere(other, fill.value) for other, fill in elsewhere if not fill.depth)])
         if variable.type != ABSENT:
             values = resolver.types.typed(values, resolver.frames.site(unit, variable.type, owner))
         if not has(Written, values) and not has(Bag, values):
@@ -85,19 +89,10 @@ class Names:
             for fill in unit.fills.get(variable.name, ())
             if fill.depth and unit.nodes[fill.target].op == "name" and unit.nodes[fill.target].ref == index
         ]
-        if variable.function == MODULE and not added and not resolver.containers.known_elements(values):
-            added = self._filled_elsewhere(unit, variable.name)
+        for other, fill in elsewhere:
+            if fill.depth:
+                added.append(resolver.containers.filled(fill, resolver.frames.site(other, fill.value)))
         return union([values, *added])
-
-    def _filled_elsewhere(self, home: Unit, name: str) -> list[Values]:
-        """A registry that starts empty is filled by the modules that import it."""
-        resolver = self._resolver
-        return [
-            resolver.containers.filled(fill, resolver.frames.site(unit, fill.value))
-            for unit in resolver.program.mentioning(name)
-            for fill in unit.fills.get(name, ())
-            if unit is not home and fill.depth
-        ]
 
     def parameter(self, site: Site) -> Values:
         resolver, frame, position = self._resolver, site.frame, site.node.ref
@@ -108,6 +103,9 @@ class Names:
         default = resolver.value(Site(frame, parameter.default)) if parameter.default != ABSENT else ()
         if frame.arguments is not None:
             return resolver.types.typed(default, annotation)
+        if parameter.rest and annotation is None:
+            passed = resolver.callers.passed(frame, position)
+            return tuple(Bag((each,)) if isinstance(each, Unknown) else each for each in passed)
         declared = resolver.types.declared(annotation) if annotation else UNKNOWN
         if resolver.types.says_enough(declared):
             return self._lasting(declared)

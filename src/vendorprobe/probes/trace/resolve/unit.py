@@ -36,7 +36,7 @@ class Unit:
         """By function, the nodes at which something can run or change."""
         bodies = defaultdict(list)
         for index, node in enumerate(self.nodes):
-            if node.op in ("call", "store", "attr", "enter", "item", "each", "record"):
+            if node.op in ("call", "store", "attr", "enter", "item", "each", "within", "record"):
                 bodies[node.function].append(index)
         return dict(bodies)
 
@@ -82,6 +82,15 @@ class Unit:
             if function.shape != ABSENT and function.name:
                 methods.setdefault(function.shape, {}).setdefault(function.name.rpartition(".")[2], []).append(index)
         return methods
+
+    @cached_property
+    def initialisers(self) -> dict[int, list[int]]:
+        """By shape, the functions that give its fields their first values, if they run anything."""
+        initialisers = defaultdict(list)
+        for index, function in enumerate(self.functions):
+            if function.role == "constructor" and not function.name and index in self.bodies:
+                initialisers[function.shape].append(index)
+        return dict(initialisers)
 
     @cached_property
     def fills(self) -> dict[str, list[Fill]]:
@@ -131,6 +140,10 @@ class Unit:
         if node.op == "name" and node.ref != ABSENT:
             return any(self.nodes[value].op == "self" for value in self.facts.variables[node.ref].values)
         return node.op == "self"
+
+    def is_imported(self, variable: int) -> bool:
+        values = [self.nodes[each] for each in self.facts.variables[variable].values]
+        return any((self.nodes[each.parts[0]] if each.op == "attr" else each).op == "import" for each in values)
 
     def calls_of(self, index: int) -> list[int]:
         users = self.users.get(index, ())

@@ -97,8 +97,9 @@ class Callee:
     receiver: "Values" = ()
     outer: Frame | None = None
     link: Link = "call"
-    # Arguments already given, as by `partial`.
+    # Arguments already given, as by `partial`: by position, and by name.
     given: "tuple[Values, ...]" = ()
+    keyed: "tuple[tuple[str, Values], ...]" = ()
 
     @property
     def function(self) -> Function:

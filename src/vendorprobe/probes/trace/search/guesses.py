@@ -4,10 +4,22 @@ import re
 
 from vendorprobe.probes.trace.effects import naming
 from vendorprobe.probes.trace.effects.catalogue import Effects
+from vendorprobe.probes.trace.effects.statements import read_statement
 from vendorprobe.probes.trace.facts import ABSENT, HOLE, MODULE, Function
 from vendorprobe.probes.trace.resolve.calls import Resolution
 from vendorprobe.probes.trace.resolve.resolver import Resolver
-from vendorprobe.probes.trace.resolve.values import LASTING, Callee, Class, Instance, Module, Outside, Site, Text, only
+from vendorprobe.probes.trace.resolve.values import (
+    LASTING,
+    Callee,
+    Class,
+    Instance,
+    Module,
+    Outside,
+    Site,
+    Text,
+    has,
+    only,
+)
 
 # A library's object that holds whatever the program puts in it.
 HOLDERS = frozenset(
@@ -61,17 +73,36 @@ class Guesses:
     def _methods(self, call: Site, found: Resolution) -> list[Callee]:
         receiver = call.frame.unit.receiver_name(call.part(0).node.parts[0])
         everyday = found.name in self._resolver.idioms.everyday or found.name in self._resolver.idioms.same
-        if found.name.startswith("__") or (everyday and not self._is_given(call.part(0).part(0))):
+        if found.name.startswith("__") or (everyday and self._is_data(call, found.name, receiver)):
             return []
         named = [each for each in self._named(found.name) if self._accepts(each.function, call)]
         methods = [each for each in named if each.function.shape != ABSENT or each.function.role == "member"]
+        is_store = naming.suggests(naming.STORES, receiver)
         if everyday:
-            is_store = naming.suggests(naming.STORES, receiver)
             methods = [each for each in methods if self._resembles(receiver, each, is_store)]
-        elif not methods and found.unknown:
+        elif methods and self._runs_a_statement(call, found):
+            # `cursor.execute("SELECT ...")` is not the `execute` of a job or a command.
+            methods = [
+                each
+                for each in methods
+                if naming.may_take_a_statement(each.function) or self._resembles(receiver, each, is_store)
+            ]
+        elif not methods and found.unknown and not has(Instance, found.receiver):
             # The receiver may be a module.
             return [each for each in named if each.function.outer == MODULE]
         return [self._on_any(each) for each in methods]
+
+    def _runs_a_statement(self, call: Site, found: Resolution) -> bool:
+        if found.name not in self._effects.catalogue.runs or not call.arguments:
+            return False
+        return any(read_statement(each.text) for each in only(Text, self._resolver.value(call.arguments[0])))
+
+    def _is_data(self, call: Site, name: str, receiver: str) -> bool:
+        """Whether the receiver of a method that any dictionary has is named or used as one."""
+        if naming.suggests(naming.DATA, *naming.parts(receiver)[-1:]):
+            return True
+        has_default = len(call.arguments) == 2 and call.arguments[1].node.op in ("nothing", "literal")
+        return (name == "pop" and has_default) or not self._is_given(call.part(0).part(0))
 
     def _is_given(self, receiver: Site) -> bool:
         """A field, a parameter or a module's own. What a loop or a call gave is far more often plain data."""

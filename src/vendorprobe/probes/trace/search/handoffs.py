@@ -136,7 +136,7 @@ class Handoffs:
             return ""
         if user.op == "item" and len(user.parts) > 1:
             return ""
-        return "" if user.op == "plain" else "reads"
+        return "" if user.op in ("plain", "within") else "reads"
 
     def _takers(self, frame: Frame, kinds: set[Use]) -> list[Frame]:
         """A function that only hands the contents to its caller is followed to the caller."""

@@ -4,7 +4,20 @@ from collections.abc import Iterator
 
 from vendorprobe.probes.trace.facts import ABSENT, SPREAD
 from vendorprobe.probes.trace.resolve.resolver import Resolver
-from vendorprobe.probes.trace.resolve.values import UNKNOWN, Callee, Frame, Held, Instance, Outside, Site, Values, only
+from vendorprobe.probes.trace.resolve.values import (
+    UNKNOWN,
+    Callee,
+    Class,
+    Frame,
+    Held,
+    Instance,
+    Outside,
+    Site,
+    Values,
+    Written,
+    only,
+    union,
+)
 from vendorprobe.probes.trace.search.graph import Edge
 
 # Stands for the decorated function, so that its wrapper's call of it leads nowhere new.
@@ -21,9 +34,21 @@ class Implied:
         resolver, frames = self._resolver, self._resolver.frames
         given = [frames.receiver(frame)] if frame.function.decorators and frame.function.shape != ABSENT else []
         for decorator in frame.function.decorators:
-            for each in only(Callee, resolver.value(frames.site(frame.unit, decorator, frame))):
-                for wrapper in only(Callee, resolver.calls.returned(frames.given(each, [WRAPPED], {}))):
-                    yield Edge(Site(frame, decorator), frames.given(wrapper, given, {SPREAD: UNKNOWN}), "call")
+            for wrapper in self._wrappers(resolver.value(frames.site(frame.unit, decorator, frame))):
+                first = [] if wrapper.receiver else given
+                yield Edge(Site(frame, decorator), frames.given(wrapper, first, {SPREAD: UNKNOWN}), "call")
+
+    def _wrappers(self, decorators: Values) -> list[Callee]:
+        """What a decorator gives back, builds, or puts in a method's descriptor."""
+        resolver = self._resolver
+        made: list[Values] = [(Instance(each, exact=True),) for each in only(Class, decorators)]
+        for each in resolver.calls.functions(decorators):
+            frame = resolver.frames.given(each, [WRAPPED], {})
+            made.append(resolver.calls.returned(frame))
+            for fill in each.unit.fills.get("value", ()):
+                if each.unit.nodes[fill.target].function == each.index and len(each.function.parameters) == 3:
+                    made.append(resolver.value(Site(frame, fill.value)))
+        return resolver.calls.functions(union(made))
 
     def handlers_made_by(self, entry: Frame) -> Iterator[Edge]:
         """An entry that makes a handler stands for that handler."""
@@ -56,6 +81,12 @@ class Implied:
         return (Edge(site, frame, link) for frame, link in self._resolver.calls.implied(owners, *names))
 
     def _accessors(self, site: Site, owners: Values, name: str, setting: bool) -> Iterator[Edge]:
+        for literal in only(Written, owners):
+            unit = literal.site.frame.unit
+            if not setting and any(unit.functions[each].role == "getter" for each in unit.named.get(name, ())):
+                for each in only(Callee, self._resolver.members.member(literal, name)):
+                    if each.function.role == "getter":
+                        yield Edge(site, self._resolver.frames.given(each, (), {}), "call")
         for owner in only(Instance, owners):
             if any(each.function.role == "getter" for each in self._resolver.classes.methods(owner.of, name)):
                 for edge in self._calling(site, (owner, *only(Held, owners)), (name,)):

@@ -11,7 +11,7 @@ from vendorprobe.probes.trace.resolve.calls import Resolution
 from vendorprobe.probes.trace.resolve.resolver import Resolver
 from vendorprobe.probes.trace.resolve.values import SUPPLIED, Site, Text, only
 from vendorprobe.probes.trace.search.graph import Edge
-from vendorprobe.probes.trace.search.registrations import Registration, handlers, registrations
+from vendorprobe.probes.trace.search.registrations import Registration, constant, handlers, registrations
 
 EMITTING = words("emit trigger publish dispatch fire enqueue notify broadcast")
 VERBS = words("get post put patch delete")
@@ -33,16 +33,19 @@ class Messages:
         if any(map(self._effects.requests, found.outside)):
             yield from self._requested(call, found.name.lower())
 
-    def _registered(self, text: str) -> Iterator[Registration]:
+    def _registered(self, text: str, by_constant: bool = False) -> Iterator[Registration]:
         for unit in self._resolver.searches(self._resolver.program.matching(text, re.escape(text))):
-            yield from registrations(unit)
+            yield from registrations(unit, by_constant)
 
     def _emitted(self, call: Site) -> Iterator[Edge]:
         resolver = self._resolver
         given = [resolver.value(each) for each in call.arguments[1:]]
-        for event in only(Text, resolver.value(call.arguments[0])):
-            for each in self._registered(event.text):
-                for callee in handlers(resolver, each) if each.label == event.text else ():
+        labels = [(event.text, False) for event in only(Text, resolver.value(call.arguments[0]))]
+        if name := constant(call.arguments[0].node):
+            labels.append((name, True))
+        for label, by_constant in labels:
+            for each in self._registered(label, by_constant):
+                for callee in handlers(resolver, each) if each.label == label else ():
                     yield Edge(call, resolver.frames.given(callee, given, {SPREAD: SUPPLIED}), "handoff")
 
     def _requested(self, call: Site, verb: str) -> Iterator[Edge]:

@@ -27,14 +27,20 @@ class Registration(NamedTuple):
     label: str
 
 
-def registration(unit: Unit, call: int) -> Registration | None:
+def constant(node: Node) -> str:
+    """The name in `READ` or `Events.Read`, which stands for one string in every file that uses it."""
+    return node.text if node.op in ("name", "attr") and node.text[:1].isupper() else ""
+
+
+def registration(unit: Unit, call: int, by_constant: bool = False) -> Registration | None:
     """By its form alone: a call such as `on("name", handler)`, or a decorator such as `@post("/name")`."""
     node = unit.nodes[call]
     naming_call = unit.callee(node) if node.text == "decorator" and unit.callee(node).op == "call" else node
     verb = unit.receiver_name(naming_call.parts[0])
     if not naming.suggests(REGISTERING, verb) or len(naming_call.parts) < 2:
         return None
-    label = _label(unit, unit.nodes[naming_call.parts[1]])
+    first = unit.nodes[naming_call.parts[1]]
+    label = constant(first) if by_constant else _label(unit, first)
     return Registration(unit, call, verb, label) if LABEL.fullmatch(label) else None
 
 
@@ -53,20 +59,18 @@ def _label(unit: Unit, node: Node) -> str:
     return next((label for entry in entries if entry.op == "keyed" and (label := _label(unit, entry))), "")
 
 
-def registrations(unit: Unit) -> Iterator[Registration]:
+def registrations(unit: Unit, by_constant: bool = False) -> Iterator[Registration]:
     for index, node in enumerate(unit.nodes):
-        if node.op == "call" and len(node.parts) > 1 and (found := registration(unit, index)):
+        if node.op == "call" and len(node.parts) > 1 and (found := registration(unit, index, by_constant)):
             yield found
 
 
 def label_of(unit: Unit, function: int) -> str:
     """The string that a function with no name is registered under, even through a wrapper."""
-    pending = [unit.definitions[function]] if function in unit.definitions else []
-    for node in pending[:1]:
-        for call in unit.passed_to(node):
-            for each in (call, *unit.passed_to(call)):
-                if found := registration(unit, each):
-                    return found.label
+    for call in unit.passed_to(unit.definitions.get(function, ABSENT)):
+        for each in (call, *unit.passed_to(call)):
+            if found := registration(unit, each):
+                return found.label
     return ""
 
 

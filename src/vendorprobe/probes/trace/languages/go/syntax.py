@@ -6,7 +6,7 @@ import tree_sitter_go
 from tree_sitter import Language as Grammar
 from tree_sitter import Node as Syntax
 
-from vendorprobe.probes.trace.facts import ABSENT, MODULE, PLAIN_NODE, Facts, Shape
+from vendorprobe.probes.trace.facts import ABSENT, MODULE, PLAIN_NODE, UNDERLYING, Facts, Field, Shape
 from vendorprobe.probes.trace.languages.go.expressions import Expressions
 from vendorprobe.probes.trace.languages.walk import child, children, reads, spelling
 
@@ -86,8 +86,9 @@ class Statements(Expressions):
                 value = self.out.add("alias", self.read(written))
             else:
                 # A named map, slice or function has methods of its own, and is still what it was made from.
-                shape = self.out.add("shape", ref=self.out.shape(Shape(name, self.out.line)))
-                value = self.out.add("either", shape, self.out.add("alias", self.read(written)))
+                underlying = self.read(written)
+                shape = self.out.shape(Shape(name, self.out.line, fields=(Field(UNDERLYING, underlying),)))
+                value = self.out.add("either", self.out.add("shape", ref=shape), self.out.add("alias", underlying))
         self._declare(name, value)
 
     @reads("function_declaration")

@@ -21,10 +21,13 @@ class Expressions(Walk):
         if target is None:
             return
         if target.type in PATTERNS:
+            counted = True
             for position, inner in enumerate(children(target)):
-                self.bind(inner, self.out.add("item", value, text=str(position)))
-        elif target.type == "list_splat_pattern":
-            self.bind(children(target)[0], UNKNOWN_NODE)
+                if inner.type == "list_splat_pattern":
+                    counted = False
+                    self.bind(children(inner)[0], self.out.add("literal", self.out.add("keyed", value, text=SPREAD)))
+                else:
+                    self.bind(inner, self.out.add("item", value, text=str(position) if counted else ""))
         elif target.type == "identifier" and (self.out.function, spelling(target)) not in self.outer_names:
             self.out.declare(spelling(target), value, annotation)
         else:
@@ -76,7 +79,10 @@ class Expressions(Walk):
 
     @reads("comparison_operator", "not_operator", "unary_operator")
     def _test(self, syntax: Syntax) -> int:
-        return self.out.add("plain", *self.read_all(children(syntax)))
+        operands = self.read_all(children(syntax))
+        if any(token.type in ("in", "not in") for token in syntax.children):
+            operands[-1] = self.out.add("within", operands[-1])
+        return self.out.add("plain", *operands)
 
     @reads("expression_statement")
     def _statement(self, syntax: Syntax) -> None:
@@ -131,8 +137,7 @@ class Expressions(Walk):
 
     @reads("as_pattern")
     def _caught(self, syntax: Syntax) -> None:
-        if (alias := child(syntax, "alias")) is not None:
-            self.out.declare(spelling(alias), PLAIN_NODE)
+        self.out.declare(spelling(child(syntax, "alias")), PLAIN_NODE)
 
     @reads("attribute")
     def _attribute(self, syntax: Syntax) -> int:

@@ -65,6 +65,7 @@ IDIOMS = Idioms(
         "attr": (),
         "enter": ("__enter__", "__exit__", "__aenter__", "__aexit__"),
         "each": ("__iter__", "__next__", "__aiter__", "__anext__"),
+        "within": ("__contains__",),
         "item": ("__getitem__",),
         "=": ("__setitem__",),
         "+=": ("__setitem__",),

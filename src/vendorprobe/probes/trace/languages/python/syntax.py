@@ -66,7 +66,7 @@ class Statements(Expressions):
         with self.out.guarded("after an exception"):
             self.read_all(children(syntax))
 
-    @reads("for_statement", "for_in_clause")
+    @reads("for_statement")
     def _for(self, syntax: Syntax) -> None:
         self.bind(child(syntax, "left"), self.out.add("each", self.field(syntax, "right")))
         self.optional(syntax, "body")

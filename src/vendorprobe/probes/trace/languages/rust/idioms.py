@@ -52,7 +52,7 @@ IDIOMS = Idioms(
     receives=words("recv try_recv recv_timeout blocking_recv recv_async recv_many iter try_iter next"),
     spawns=words("spawn spawn_blocking spawn_local"),
     tasks=words("spawn spawn_local"),
-    implied={"record": ("drop",)},
+    implied={"record": ("drop",), "each": ("next",)},
     everyday=words(
         """new default from into clone len is_empty iter iter_mut into_iter map filter collect get get_mut insert remove
         push pop contains contains_key to_string as_str as_ref unwrap expect ok lock read write next find take keys

@@ -8,6 +8,7 @@ from tree_sitter import Node as Syntax
 
 from vendorprobe.probes.trace.facts import ABSENT, PLAIN_NODE, Facts, Field, Role, Shape
 from vendorprobe.probes.trace.languages.rust.expressions import Expressions
+from vendorprobe.probes.trace.languages.rust.idioms import WRAPPERS
 from vendorprobe.probes.trace.languages.walk import child, children, negated, reads, spelling
 
 GRAMMAR = Grammar(tree_sitter_rust.language())
@@ -31,6 +32,19 @@ def _attributes(item: Syntax) -> list[str]:
 
 def _is_test(item: Syntax) -> bool:
     return any(TEST.match(attribute) for attribute in _attributes(item))
+
+
+def _type_name(written: Syntax | None) -> str:
+    return re.split(r"::|\s|&", spelling(written).partition("<")[0])[-1]
+
+
+def _unwrapped(impl: Syntax) -> Syntax | None:
+    """The methods of `impl Marks for Arc<Store>` are a `Store`'s, since a wrapper is not told from what it holds."""
+    inner = written = child(impl, "type")
+    while inner is not None and inner.type == "generic_type" and _type_name(inner) in WRAPPERS.split():
+        inner = children(child(inner, "type_arguments"))[0]
+    parameters = [spelling(child(each, "name")) for each in children(child(impl, "type_parameters"))]
+    return inner if inner and inner.type == "type_identifier" and spelling(inner) not in parameters else written
 
 
 class Items(Expressions):
@@ -160,8 +174,8 @@ class Items(Expressions):
     def _methods(self, syntax: Syntax) -> None:
         if _is_test(syntax):
             return
-        written = child(syntax, "type") or child(syntax, "name")
-        name = re.split(r"::|\s|&", spelling(written).partition("<")[0])[-1]
+        written = _unwrapped(syntax) or child(syntax, "name")
+        name = _type_name(written)
         outside = self.out.scope
         with self.out.block(), self.out.named(name):
             self.type_parameters(syntax)

@@ -103,11 +103,15 @@ class Types(Walk):
             value = UNKNOWN_NODE
         if annotation != ABSENT:
             value = self.out.add("cast", value, annotation)
-        inside = children(pattern)
+        # A `_` binds nothing, and still takes a position.
+        inside = [each for each in pattern.children if each.type == "_" or each in children(pattern)]
         match pattern.type:
             case "tuple_pattern":
+                counted = True
                 for position, inner in enumerate(inside):
-                    self.bind(inner, self.out.add("item", value, text=str(position), ref=position))
+                    counted = counted and inner.type != "remaining_field_pattern"
+                    text, ref = (str(position), position) if counted else ("", ABSENT)
+                    self.bind(inner, self.out.add("item", value, text=text, ref=ref))
             case "tuple_struct_pattern":
                 self._bind_variant(spelling(inside[0]).rpartition("::")[2], inside[1:], value)
             case "struct_pattern":

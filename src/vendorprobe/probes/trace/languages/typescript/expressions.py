@@ -92,6 +92,11 @@ class Expressions(Types):
             return self.read(value)
         return self.out.add("cast", self.read(value), self.annotation(annotation[0]))
 
+    @reads("type_assertion")
+    def _assertion(self, syntax: Syntax) -> int:
+        annotation, value = children(syntax)
+        return self.out.add("cast", self.read(value), self.annotation(children(annotation)[0]))
+
     @reads("member_expression")
     def _member(self, syntax: Syntax) -> int:
         return self.member(self.field(syntax, "object"), child(syntax, "property"))
@@ -175,5 +180,7 @@ class Expressions(Types):
 
     @reads("yield_expression")
     def _yield(self, syntax: Syntax) -> int:
-        self.out.give_back(self.out.add("literal", *self.read_all(children(syntax)), text="yield"))
+        delegates = any(token.type == "*" for token in syntax.children)
+        for value in self.read_all(children(syntax)):
+            self.out.give_back(value if delegates else self.out.add("literal", value, text="yield"))
         return UNKNOWN_NODE

@@ -22,7 +22,7 @@ IDIOMS = Idioms(
     ),
     channels=frozenset(),
     passing=words("resolve freeze seal assign promisify String all Proxy debounce throttle memoize once"),
-    collecting=words("from values Map Set WeakMap Array race"),
+    collecting=words("from fromEntries values Map Set WeakMap Array race"),
     pairing=words("entries"),
     same=words("trim trimStart trimEnd replace replaceAll toString toLowerCase toUpperCase catch finally bind join"),
     copies=frozenset(),

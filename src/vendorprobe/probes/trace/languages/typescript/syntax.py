@@ -140,6 +140,10 @@ class Statements(Expressions):
                     self._class_member(member, shape, decorators)
                     decorators = []
         value = self.out.add("shape", ref=shape)
+        exporting = syntax.parent if syntax.parent and syntax.parent.type == "export_statement" else None
+        for decorator in (*children(exporting), *children(syntax)):
+            if decorator.type == "decorator":
+                self.out.add("call", self.read(children(decorator)[0]), value, text="decorator")
         self.out.declare(name, value)
         return value
 
@@ -164,8 +168,9 @@ class Statements(Expressions):
         elif member.type == "public_field_definition":
             initial = ABSENT
             if value is not None:
-                # An initialiser can use `this`, so it is read as a method with no name.
-                with self.out.defining("", self.last_line(member), shape, "method"):
+                # An initialiser can use `this`, so it is read as a function of the class, with no name.
+                role = "method" if "static" in tokens else "constructor"
+                with self.out.defining("", self.last_line(member), shape, role):
                     initial = self.named_value(value, name, "member")
             self.out.add_field(shape, Field(name, self.annotation(child(member, "type")), initial))
 
