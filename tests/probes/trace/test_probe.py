@@ -175,3 +175,11 @@ def test_the_command_lists_entries_prints_chains_and_writes_a_claim_that_holds(p
     assert json.loads(project.cli(*asked, "--json").stdout)["results"][0]["value"] == [TOUCH]
     assert [result.outcome for result in project.run(project.cli(*asked, "--as-claim").stdout).results] == ["holds"]
     assert project.cli("trace", "--on", "code", "--from", "shelf/api.py:gone").returncode == 3
+
+
+def test_a_control_that_only_may_write_says_where(project):
+    files = {**FILES, "shelf/other.py": "def keep(repo): repo.save(1)\n"}
+    result = project.check(keys("search", 'control = "shelf/other.py:keep"'), files)
+    (control,) = [each for each in result.controls if each.kind == "own"]
+    assert (result.reason, control.passed) == ("control-failed", False)
+    assert "only what may be" in control.detail

@@ -114,3 +114,22 @@ def test_a_logger_is_listed_apart():
 def test_a_minified_file_on_the_way_is_a_bound():
     text = program('import { a } from "./made"; const search = () => a()\n--- src/made.js\n' + "var b=1;" * 999)
     assert reached(text, "search", CONTROL) == ["?"]
+
+
+@pytest.mark.parametrize(
+    ("body", "entry", "value"),
+    [
+        ("const q = { s: open(), go() { this.s.touch(1) } }", "q.go", ["Store.touch"]),
+        ("const make = () => ({ s: open(), go() { this.s.touch(1) } })", "make.go", ["Store.touch"]),
+        ("function A() {}\nA.prototype.go = function () { this.s.touch(1) }", "A.go", ["?"]),
+    ],
+)
+def test_an_entry_that_is_an_objects_method_knows_its_object(body, entry, value):
+    assert reached(program(body), entry, CONTROL) == value
+
+
+def test_the_fields_of_a_document_are_shown():
+    text = "--- a.ts\nconst f = (notes) => notes.updateOne({}, { $set: { hits: 1 } })\n"
+    typed = text.replace("const f = (notes)", 'import { Collection } from "mongodb"; const f = (notes: Collection)')
+    assert [(lead.store, lead.fields) for lead in trace(typed, "f").leads] == [("MongoDB", ("hits",))]
+    assert [(lead.store, lead.sure) for lead in trace(text, "f").leads] == [("a store", True)]

@@ -106,6 +106,8 @@ func Search() { hook() }
 package api
 import "example.invalid/shelf/store"
 func Use(s *store.Store) { hook = func() { s.Touch(1) } }""",
+    "local variable": "func Search() { var s store.Store; s.Touch(1) }",
+    "second embedded type": ("type B struct{}\ntype A struct { B; *store.Store }\nfunc Search(a A) { a.Touch(1) }"),
 }
 HANDING_OFF = {
     "goroutine": "func Search(s *store.Store) { go s.Touch(1) }",

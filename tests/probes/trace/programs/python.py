@@ -307,6 +307,26 @@ class Other:
 @Registry.register('a')
 class A(Store): pass
 def search(r: Registry, k): r.make(k).touch(1)""",
+    "merged by an operator": "T = {'a': Preview} | {'b': Store}\ndef search(k): T[k]().touch(1)",
+    "variable of the function around": (
+        "def search():\n s = None\n def connect():\n  nonlocal s\n  s = Store()\n connect()\n s.touch(1)\n del s"
+    ),
+    "base that skips a generation": (
+        "class A(Store): pass\nclass B(A):\n def touch(s, id): super().touch(id)\ndef search(): B().touch(1)"
+    ),
+    "field with a description": """
+from pydantic import BaseModel, Field
+class A(BaseModel):
+ s: Store | object = Field(description='kept')
+def search(a: A): a.s.touch(1)""",
+    "class method that registers": """
+class A:
+ @classmethod
+ def connect(cls): cls.s = cls.make()
+ @staticmethod
+ def make(): return Store()
+def search(): A.s.touch(1)""",
+    "element of a slice": ("def search():\n first, second = [Store(), Store(), Store()][1:]\n second.touch(1)"),
 }
 HANDING_OFF = {
     "thread": (
@@ -396,6 +416,17 @@ def main():
     return Reader(shared)
 def search(r: Reader): r.note()""",
     "pool given keywords": ("def f(after=None): after(1)\ndef search(pool): pool.submit(f, after=Store().touch)"),
+    "buffer of another module": """
+from . import pending
+def search(): pending.ids.append(1)
+--- shelf/pending.py
+ids = []
+--- shelf/worker.py
+import threading
+from . import pending, store
+def work():
+ while len(pending.ids): store.Store().touch(pending.ids.pop())
+def start(): threading.Thread(target=work).start()""",
 }
 CLEAN = {
     "a select": "def search(store: Store): return store.find('x')",
@@ -461,6 +492,14 @@ R = {}""",
     "a class that is only looked at": (
         "class A:\n def __init__(s): Store().touch(1)\ndef search(x): return issubclass(x, A)"
     ),
+    "a cursor's execute of no statement": """
+class Job:
+ def execute(self, payload: dict): Store().touch(1)
+def search(conn): conn.cursor().execute(None)""",
+    "a dictionary of data": (
+        "from typing import Any\nclass A:\n extra: dict[str, Any] = {}\ndef search(a: A): return a.extra.get('b')"
+    ),
+    "a string's attribute": "def search(q: str): return q.__len__",
 }
 BOUNDS = {
     "an untyped receiver": "def search(thing): thing.touch(1)",
@@ -530,4 +569,12 @@ def search(thing, payload): thing.execute(payload)""",
         "class NoteRepository:\n def pop(self, key): Store().touch(key)\ndef search(repo): return repo.pop('a')"
     ),
     "a method of a variable that may be a module": "def mark(): Store().touch(1)\ndef search(backend): backend.mark()",
+    "two guesses in a row": (
+        "class A:\n def first(s, x): x.second(x)\n def second(s, x): x.touch(1)\ndef search(a): a.first(a)"
+    ),
+    "a namesake that takes anything": (
+        "class A:\n def mark(s, *more): Store().touch(1)\ndef search(a): a.mark(1, 2, 3)"
+    ),
+    "an object that may be callable": "import acme\nclass A(acme.Base): pass\ndef search(): A()()",
+    "an unknown container's entry": "import json\nT = json.loads('a')\ndef search(k): T.get(k).touch(1)",
 }

@@ -130,6 +130,17 @@ trait Go { fn go(&self); }
 impl Go for Arc<Store> { fn go(&self) { self.touch(1) } }
 fn search(g: &dyn Go) { g.go() }""",
     "pattern after a gap": ("fn search(s: Store) { let (.., last) = (Preview, Preview, s); last.touch(1) }"),
+    "variable named as a module": (
+        "use shelf_core::store;\nfn search(store: i64) { store::Store::open().unwrap().touch(store) }"
+    ),
+    "macro named as its crate": (
+        'use anyhow::anyhow; use shelf_core;\nfn search(s: &Store) { anyhow!("a", /* why */ s.touch(1)); }'
+    ),
+    "variant built and matched": """
+enum B { Disk(Store), Nowhere }
+fn search(s: Store) { match B::Disk(s) { #[cfg(a)] Nowhere => {} B::Disk(t) => t.touch(1) } }""",
+    "loop that is left": "fn search(s: &Store) { 'all: loop { s.touch(1); break 'all; } }",
+    "option that is walked": "fn search(s: Option<Store>) { for t in s { t.touch(1) } }",
 }
 HANDING_OFF = {
     "thread": "fn search(s: Arc<Store>) { let s = Arc::clone(&s); std::thread::spawn(move || s.touch(1)); }",

@@ -179,6 +179,17 @@ const search = () => R.forEach((found) => new found().touch(1))""",
 interface Client { execute(query: string): void }
 const counting = { execute(sql) { open().touch(1) } }
 const search = (c: Client) => c.execute("SELECT 1")""",
+    "subclass under its base's name": """
+class A extends Preview { touch(id: number) { return open().touch(id) } }
+const use = (p: Preview) => p.touch(1); const search = () => use(new A())""",
+    "plain export list": """
+import { go } from "./b"; const search = () => go()
+--- src/b.ts
+import open from "./store"; const go = () => open().touch(1); export { go }""",
+    "index signature": """
+interface Deps { [key: string]: unknown; s: Store }
+class A { [key: string]: unknown; go(d: Deps) { d.s.touch(1) } }
+const search = (d: Deps) => new A().go(d)""",
 }
 HANDING_OFF = {
     "timeout": "function search() { setTimeout(() => open().touch(1), 5) }",
@@ -229,6 +240,13 @@ interface Client { execute(query: string): void }
 const tool = { execute(callId: string) { open().touch(1) } }
 class Job { execute(payload) { open().touch(1) } }
 const search = (c: Client) => c.execute("SELECT 1")""",
+    "dead code": "function search(s: Store) { return 1; s.touch(1) }",
+    "an object with only some of an interface's methods": """
+interface Both { mark(): void; name(): string }
+const half = { mark() { open().touch(1) } }
+class Quiet implements Both { mark() {} name() { return "" } }
+const search = (b: Both) => b.mark()""",
+    "a broken type": "interface A { a: @@ }\nconst search = () => 1",
 }
 BOUNDS = {
     "an untyped receiver": "const search = (s: any) => s.touch(1)",
@@ -249,4 +267,5 @@ import open from "./store"; export const mark = () => open().touch(1)""",
 const hits: Record<string, number> = {}
 setInterval(() => { for (const id of Object.keys(hits)) { open().touch(1); delete hits[id] } }, 5)
 function search(id: string) { hits[id]++ }""",
+    "a collection that is called": ("const all = [[() => open().touch(1)]].flat()\nconst search = () => all[0]()"),
 }

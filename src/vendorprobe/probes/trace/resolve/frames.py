@@ -85,13 +85,13 @@ class Frames:
 
     def _literal_around(self, frame: Frame) -> Values:
         unit = frame.unit
-        for entry in unit.users.get(unit.definitions.get(frame.index, ABSENT), ()):
-            if unit.nodes[entry].op == "keyed":
-                literal = unit.users[entry][0]
-                if literal in unit.holders:
-                    return self._resolver.names.variable(unit, unit.holders[literal], frame)
-                return (Written(self.site(unit, literal, frame)),)
-        return ()
+        users = unit.users.get(unit.definitions.get(frame.index, ABSENT), ())
+        literal = next((unit.users[each][0] for each in users if unit.nodes[each].op == "keyed"), None)
+        if literal is None:
+            return ()
+        if literal in unit.holders:
+            return self._resolver.names.variable(unit, unit.holders[literal], frame)
+        return (Written(self.site(unit, literal, frame)),)
 
     def called(self, callee: Callee, arguments: Sequence[Site]) -> Frame:
         positional, keyed = list(callee.given), dict[str, Values]()

@@ -16,13 +16,14 @@ from vendorprobe.probes.trace.resolve.names import Names
 from vendorprobe.probes.trace.resolve.program import Program
 from vendorprobe.probes.trace.resolve.types import Types
 from vendorprobe.probes.trace.resolve.unit import Unit
-from vendorprobe.probes.trace.resolve.values import PENDING, UNKNOWN, Site, Values
+from vendorprobe.probes.trace.resolve.values import PENDING, UNKNOWN, Site, Values, unmarked
 
 DEEPEST = 250
 # Steps, not seconds, so that the same input always gives the same answer.
 MOST_STEPS = 300_000
 # How often a value that was worked out in the middle of its own cycle is worked out again.
 RETRIES = 2
+RETRIES_OF_A_BLANK = 12
 
 
 class Exhausted(Exception):
@@ -83,7 +84,7 @@ class Resolver:
             values = work()
         finally:
             del self._open[key]
-        if self._shallowest_cut >= depth or self._retried.get(key, 0) >= RETRIES:
+        if self._shallowest_cut >= depth or self._is_settled(key, values):
             if self.cuts != cuts:
                 values = tuple([value for value in values if value is not PENDING])
             self._known[key] = values
@@ -92,6 +93,12 @@ class Resolver:
             self._retried[key] = self._retried.get(key, 0) + 1
             self._shallowest_cut = min(outer_cut, self._shallowest_cut)
         return values
+
+    def _is_settled(self, key: Hashable, values: Values) -> bool:
+        """A value of which nothing is known yet is tried more often, since remembering it would lose all of it."""
+        retried = self._retried.get(key, 0)
+        blank = all(value is PENDING for value in unmarked(values)) and PENDING in values
+        return retried >= (RETRIES_OF_A_BLANK if blank else RETRIES)
 
     def anywhere(self, unit: Unit, node: int) -> Values:
         """A node's value, apart from any one call of its function."""

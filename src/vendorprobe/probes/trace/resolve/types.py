@@ -60,8 +60,6 @@ class Types:
                 return self._generic(parts[0], parts[1:])
             case "nothing":
                 return ()
-            case "name" if node.text == "Self" and node.ref < 0:
-                return UNKNOWN
         return union([self._instances(value) for value in self._resolver.value(site)]) or UNKNOWN
 
     def _generic(self, base: Site, arguments: list[Site]) -> Values:

@@ -80,7 +80,7 @@ class Guesses:
         is_store = naming.suggests(naming.STORES, receiver)
         if everyday:
             methods = [each for each in methods if self._resembles(receiver, each, is_store)]
-        elif methods and self._runs_a_statement(call, found):
+        elif methods and self._runs_a_statement(call, found.name, receiver):
             # `cursor.execute("SELECT ...")` is not the `execute` of a job or a command.
             methods = [
                 each
@@ -92,9 +92,11 @@ class Guesses:
             return [each for each in named if each.function.outer == MODULE]
         return [self._on_any(each) for each in methods]
 
-    def _runs_a_statement(self, call: Site, found: Resolution) -> bool:
-        if found.name not in self._effects.catalogue.runs or not call.arguments:
+    def _runs_a_statement(self, call: Site, name: str, receiver: str) -> bool:
+        if name not in self._effects.catalogue.runs or not call.arguments:
             return False
+        if naming.parts(receiver)[-1:] in (("cursor",), ("cur",)):
+            return True
         return any(read_statement(each.text) for each in only(Text, self._resolver.value(call.arguments[0])))
 
     def _is_data(self, call: Site, name: str, receiver: str) -> bool:
