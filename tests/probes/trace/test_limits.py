@@ -101,3 +101,9 @@ def test_a_write_among_many_spellings_of_a_statement_is_kept():
     choices = " or ".join([*(f"'SELECT {n} FROM'" for n in range(20)), "'DELETE FROM'"])
     text = program(f"def search(s: Store): s.db.execute(({choices}) + ' notes')")
     assert reached(text, "search", CONTROL) == ["search"]
+
+
+def test_a_field_in_the_middle_of_several_cycles_is_not_remembered_as_empty():
+    again = times(4, " def again#(s): s.y = s.x\n")
+    text = f"class A:\n def start(s):\n  s.y = Store()\n  s.x = s.y\n{again}def search(a: A): a.y.find(1), a.x.touch(1)"
+    assert reached(program(text), "search", CONTROL) == ["Store.touch"]
