@@ -23,7 +23,8 @@ DEEPEST = 250
 MOST_STEPS = 300_000
 # How often a value that was worked out in the middle of its own cycle is worked out again.
 RETRIES = 2
-RETRIES_OF_A_BLANK = 12
+# Fewer leave a factory's product unknown in a large cycle, and more can multiply the time.
+RETRIES_OF_A_BLANK = 10
 
 
 class Exhausted(Exception):
