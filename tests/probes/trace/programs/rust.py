@@ -129,6 +129,14 @@ fn search(a: A) { for id in a {} }""",
 trait Go { fn go(&self); }
 impl Go for Arc<Store> { fn go(&self) { self.touch(1) } }
 fn search(g: &dyn Go) { g.go() }""",
+    "trait implemented for a library's type": """
+trait Go { fn go(&self); }
+impl Go for tokio::runtime::Handle { fn go(&self) { Store::open().unwrap().touch(1) } }
+fn search(g: Arc<dyn Go>) { g.go() }""",
+    "trait implemented for every type of a kind": """
+trait Go { fn go(&self); }
+impl<T: Marks> Go for T { fn go(&self) { self.mark() } }
+fn search(g: &dyn Go) { g.go() }""",
     "pattern after a gap": ("fn search(s: Store) { let (.., last) = (Preview, Preview, s); last.touch(1) }"),
     "variable named as a module": (
         "use shelf_core::store;\nfn search(store: i64) { store::Store::open().unwrap().touch(store) }"

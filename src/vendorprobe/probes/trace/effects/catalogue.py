@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Annotated
 
@@ -68,7 +68,8 @@ def catalogue(language: str) -> Catalogue:
     return Catalogue.model_validate(tomllib.loads((files(__package__) / f"{language}.toml").read_text("utf-8")))
 
 
-def matches(patterns: Sequence[str], names: Sequence[str]) -> bool:
+@lru_cache(maxsize=65536)
+def matches(patterns: tuple[str, ...], names: tuple[str, ...]) -> bool:
     """Whether the names end as one of the dotted patterns does."""
     for pattern in patterns:
         called = ".".join(names[-pattern.count(".") - 1 :])

@@ -155,6 +155,9 @@ class Members:
     def _method(self, method: Callee, owner: Instance, marks: Values, link: Link) -> Callee:
         role = method.function.role
         receiver: Values = (owner.of,) if role in ("classmethod", "static") else (owner, *marks)
+        if owner.of.shape.subject != ABSENT and method.function.shape == owner.of.index:
+            # The method's own block says what type it is for.
+            receiver = ()
         return Callee(method.unit, method.index, receiver, link=link)
 
     def _promoted(self, owner: Instance, name: str, marks: Values) -> Values:

@@ -121,11 +121,14 @@ class Outside:
 
     @property
     def names(self) -> tuple[str, ...]:
-        return tuple(name for name in self.path if name != "()")
+        return tuple([name for name in self.path if name != "()"])
 
     @property
     def name(self) -> str:
-        return self.names[-1] if self.names else self.library.rpartition("/")[2]
+        for name in reversed(self.path):
+            if name != "()":
+                return name
+        return self.library.rpartition("/")[2]
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ from vendorprobe.probes.trace.facts import SPREAD
 from vendorprobe.probes.trace.languages.interface import words
 from vendorprobe.probes.trace.resolve.calls import Resolution
 from vendorprobe.probes.trace.resolve.resolver import Resolver
+from vendorprobe.probes.trace.resolve.unit import Unit
 from vendorprobe.probes.trace.resolve.values import SUPPLIED, Site, Text, only
 from vendorprobe.probes.trace.search.graph import Edge
 from vendorprobe.probes.trace.search.registrations import Registration, constant, handlers, registrations
@@ -24,6 +25,7 @@ class Messages:
     def __init__(self, resolver: Resolver, effects: Effects) -> None:
         self._resolver = resolver
         self._effects = effects
+        self._registrations: dict[tuple[Unit, bool], list[Registration]] = {}
 
     def at(self, call: Site, found: Resolution) -> Iterator[Edge]:
         if not call.arguments:
@@ -35,7 +37,9 @@ class Messages:
 
     def _registered(self, text: str, by_constant: bool = False) -> Iterator[Registration]:
         for unit in self._resolver.searches(self._resolver.program.matching(text, re.escape(text))):
-            yield from registrations(unit, by_constant)
+            if (unit, by_constant) not in self._registrations:
+                self._registrations[unit, by_constant] = list(registrations(unit, by_constant))
+            yield from self._registrations[unit, by_constant]
 
     def _emitted(self, call: Site) -> Iterator[Edge]:
         resolver = self._resolver

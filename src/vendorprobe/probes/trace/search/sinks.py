@@ -77,7 +77,7 @@ class Sinks:
     def entered(self, call: Site, function: str) -> Iterator[Finding]:
         """An audit's own effect can be a function of the corpus."""
         for rule in self._effects.added:
-            if not rule.libraries and matches(rule.calls, function.split(".")):
+            if not rule.libraries and matches(rule.calls, tuple(function.split("."))):
                 yield Finding(call, rule.store, function)
 
     def _listed(self, call: Site, outside: Outside) -> Finding | None:
