@@ -137,6 +137,10 @@ fn search(g: Arc<dyn Go>) { g.go() }""",
 trait Go { fn go(&self); }
 impl<T: Marks> Go for T { fn go(&self) { self.mark() } }
 fn search(g: &dyn Go) { g.go() }""",
+    "default method of an extension": """
+trait Go: Marks { fn go(&self) { self.mark() } }
+impl<T: Marks + ?Sized> Go for T {}
+fn search(g: &dyn Go) { g.go() }""",
     "pattern after a gap": ("fn search(s: Store) { let (.., last) = (Preview, Preview, s); last.touch(1) }"),
     "variable named as a module": (
         "use shelf_core::store;\nfn search(store: i64) { store::Store::open().unwrap().touch(store) }"

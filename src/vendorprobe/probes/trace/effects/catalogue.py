@@ -124,8 +124,10 @@ class Effects:
         return any(name in rule.data or name in rule.runs for rule in rules for name in value.names)
 
     def requests(self, call: Outside) -> bool:
+        if not self.has_rules(call.library):
+            return False
         names = (call.library.rpartition("/")[2], *call.names)
-        return any(rule.covers(call.library) and matches(rule.calls, names) for rule in self._clients)
+        return any(matches(rule.calls, names) and rule.covers(call.library) for rule in self._clients)
 
     def enqueues(self, call: Outside) -> bool:
         return call.name in self.catalogue.enqueues and Rule(libraries=self.catalogue.brokers).covers(call.library)

@@ -142,9 +142,11 @@ class Classes:
             for index, shape in enumerate(unit.facts.shapes):
                 sites = [self._resolver.frames.site(unit, base) for base in shape.bases]
                 if Instance(of) in union(map(self._resolver.types.declared, sites)):
-                    own = [each for each in only(Class, self.owners(unit, index)) if each.name == shape.name]
-                    # A block that implements it for a library's type, or for any type of a kind, stands for that type.
-                    direct.extend(own or [Class(unit, index)])
+                    owners = only(Class, self.owners(unit, index))
+                    direct.extend(owners)
+                    if all(each.name != Class(unit, index).name for each in owners):
+                        # A block that implements it for a library's type, or for any type of a kind, stands for that.
+                        direct.append(Class(unit, index))
         return tuple(dict.fromkeys([*direct, *(each for below in direct for each in self.subclasses(below))]))
 
     def implementations(self, of: Class, name: str) -> list[Class]:
