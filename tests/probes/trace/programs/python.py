@@ -28,6 +28,9 @@ def program(body):
 
 
 REACHING = {
+    "lines joined by backslashes": (
+        "def search(a):\n store = Store() \\\n  if a \\\n  else None\n store \\\n  .touch(1)"
+    ),
     "annotation": "def search(store: Store): store.touch(1)",
     "quoted annotation": "def search(store: 'Store | None'): store.touch(1)",
     "optional": "from typing import Optional\ndef search(store: Optional[Store]): store.touch(1)",
@@ -429,6 +432,26 @@ def work():
 def start(): threading.Thread(target=work).start()""",
 }
 CLEAN = {
+    "a cache that drops its oldest entry": """
+import collections
+class Embedder:
+    def __init__(self): self._cache = collections.OrderedDict()
+    def embed(self, text):
+        if text in self._cache:
+            self._cache.move_to_end(text)
+        self._cache[text] = vector = [text]
+        if len(self._cache) > 9:
+            self._cache.popitem(last=False)
+        return Preview()
+embedder = Embedder()
+def add(text): Store().touch(embedder.embed(text))
+def search(text): embedder.embed(text)""",
+    "a change to a document that was found": """
+import pymongo
+def search():
+    for note in pymongo.MongoClient().db.notes.find().limit(5):
+        note["seen"].replace(tzinfo=None)
+        note.update(score=1)""",
     "a select": "def search(store: Store): return store.find('x')",
     "a namesake": "def search(p: Preview): p.touch(1)",
     "an empty namesake": "class A:\n def touch(s, id): pass\ndef search(a: A): a.touch(1)",

@@ -18,6 +18,7 @@ DEEPEST_NESTING = 400
 
 OPPOSITES = {"is": "is not", "in": "not in", "==": "!=", "===": "!=="}
 OPPOSITES |= {opposite: operator for operator, opposite in OPPOSITES.items()}
+CONTINUATION = "line_continuation"
 
 Reading = TypeVar("Reading", bound=Callable[..., int | None])
 
@@ -43,9 +44,10 @@ def spelling(syntax: Syntax | None) -> str:
 
 
 def children(syntax: Syntax | None) -> list[Syntax]:
+    """Without what may stand between any two tokens: a comment, or a backslash at the end of a line."""
     if syntax is None:
         return []
-    return [child for child in syntax.named_children if "comment" not in child.type]
+    return [child for child in syntax.named_children if "comment" not in child.type and child.type != CONTINUATION]
 
 
 def child(syntax: Syntax, field: str) -> Syntax | None:

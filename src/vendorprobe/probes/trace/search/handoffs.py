@@ -30,6 +30,7 @@ from vendorprobe.probes.trace.search.sharing import Sharing
 Use = Literal["", "reads", "empties", "drains"]
 SAVING = words("flush save persist sync dump drain checkpoint snapshot")
 MEASURING = words("len length size Len is_empty has contains contains_key qsize empty full cap close Lock Unlock")
+EVICTING = words("popitem move_to_end pop popleft shift pop_front pop_back pop_lru")
 CALLS_OF_AN_ACCESSOR = 6
 
 
@@ -123,6 +124,8 @@ class Handoffs:
                 return self._use(unit, unit.users[index][0], is_channel)
             if is_channel:
                 return "drains" if user.text in idioms.receives else ""
+            if call and _only_evicts(unit, mention, unit.users[index][0]):
+                return ""
             if user.text in idioms.removes:
                 return "empties" if keyed or user.text.lower() == "clear" else "drains"
             if user.text in idioms.adds | idioms.extends | idioms.sends | MEASURING:
@@ -148,3 +151,12 @@ class Handoffs:
             return [frame]
         callers = [call.frame for call, _ in resolver.callers.of(frame.unit, frame.index) or ()]
         return [frame, *(each for each in callers if each.index != MODULE)]
+
+
+def _only_evicts(unit: Unit, mention: int, call: int) -> bool:
+    """A cache drops its oldest entry, or moves one up, and nothing is done with that entry."""
+    node = unit.nodes[call]
+    is_kept = call in unit.users or call in unit.holders or call in unit.functions[node.function].returns
+    return (
+        unit.callee(node).text in EVICTING and not is_kept and naming.suggests(naming.CACHE, unit.nodes[mention].text)
+    )
