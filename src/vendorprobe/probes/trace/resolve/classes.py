@@ -142,12 +142,13 @@ class Classes:
             for index, shape in enumerate(unit.facts.shapes):
                 sites = [self._resolver.frames.site(unit, base) for base in shape.bases]
                 if Instance(of) in union(map(self._resolver.types.declared, sites)):
-                    owners = only(Class, self.owners(unit, index))
-                    direct.extend(owners)
-                    if all(each.name != Class(unit, index).name for each in owners):
-                        # A block that implements it for a library's type, or for any type of a kind, stands for that.
-                        direct.append(Class(unit, index))
+                    direct.extend(self._implementers(Class(unit, index)))
         return tuple(dict.fromkeys([*direct, *(each for below in direct for each in self.subclasses(below))]))
+
+    def _implementers(self, block: Class) -> list[Class]:
+        """A block that is for a library's type, or for any type of a kind, itself stands for that type."""
+        owners = only(Class, self.owners(block.unit, block.index))
+        return owners if any(each.name == block.name for each in owners) else [*owners, block]
 
     def implementations(self, of: Class, name: str) -> list[Class]:
         """The other classes that a value declared as this one may be of."""

@@ -153,11 +153,14 @@ class Members:
         return self._promoted(owner, name, marks) or self._of_subclasses(owner, name) or self.inherited(owner.of, name)
 
     def _method(self, method: Callee, owner: Instance, marks: Values, link: Link) -> Callee:
-        role = method.function.role
-        receiver: Values = (owner.of,) if role in ("classmethod", "static") else (owner, *marks)
+        receiver: Values
         if owner.of.shape.subject != ABSENT and method.function.shape == owner.of.index:
             # The method's own block says what type it is for.
             receiver = ()
+        elif method.function.role in ("classmethod", "static"):
+            receiver = (owner.of,)
+        else:
+            receiver = (owner, *marks)
         return Callee(method.unit, method.index, receiver, link=link)
 
     def _promoted(self, owner: Instance, name: str, marks: Values) -> Values:

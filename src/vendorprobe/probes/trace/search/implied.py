@@ -45,8 +45,9 @@ class Implied:
         for each in resolver.calls.functions(decorators):
             frame = resolver.frames.given(each, [WRAPPED], {})
             made.append(resolver.calls.returned(frame))
-            for fill in each.unit.fills.get("value", ()):
-                if each.unit.nodes[fill.target].function == each.index and len(each.function.parameters) == 3:
+            # A method decorator, `(target, key, descriptor)`, sets `descriptor.value`.
+            for fill in each.unit.fills.get("value", ()) if len(each.function.parameters) == 3 else ():
+                if each.unit.nodes[fill.target].function == each.index:
                     made.append(resolver.value(Site(frame, fill.value)))
         return resolver.calls.functions(union(made))
 
@@ -80,13 +81,18 @@ class Implied:
     def _calling(self, site: Site, owners: Values, names: tuple[str, ...]) -> Iterator[Edge]:
         return (Edge(site, frame, link) for frame, link in self._resolver.calls.implied(owners, *names))
 
+    def _getters(self, literal: Written, name: str) -> list[Callee]:
+        """Most files have none by that name, and then the entry need not be worked out."""
+        unit = literal.site.frame.unit
+        if not any(unit.functions[each].role == "getter" for each in unit.named.get(name, ())):
+            return []
+        members = only(Callee, self._resolver.members.member(literal, name))
+        return [each for each in members if each.function.role == "getter"]
+
     def _accessors(self, site: Site, owners: Values, name: str, setting: bool) -> Iterator[Edge]:
-        for literal in only(Written, owners):
-            unit = literal.site.frame.unit
-            if not setting and any(unit.functions[each].role == "getter" for each in unit.named.get(name, ())):
-                for each in only(Callee, self._resolver.members.member(literal, name)):
-                    if each.function.role == "getter":
-                        yield Edge(site, self._resolver.frames.given(each, (), {}), "call")
+        for literal in () if setting else only(Written, owners):
+            for getter in self._getters(literal, name):
+                yield Edge(site, self._resolver.frames.given(getter, (), {}), "call")
         for owner in only(Instance, owners):
             if any(each.function.role == "getter" for each in self._resolver.classes.methods(owner.of, name)):
                 for edge in self._calling(site, (owner, *only(Held, owners)), (name,)):
