@@ -24,6 +24,9 @@ PDF_MEMORY_BYTES = 768 * MIB
 UNPACKED_BYTES = 64 * MIB
 UNPACKED_MEMBERS = 20_000
 UNPACKED_DEPTH = 3
+# Past so many bytes to examine in one corpus, up to so many other processes take part.
+SHARED_BYTES = 4 * MIB
+WORKERS = 3
 SITE_PAGES = 5_000
 SITE_LISTINGS = 1_000
 SITE_ADDRESSES = 200_000

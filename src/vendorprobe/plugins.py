@@ -14,8 +14,9 @@ from vendorprobe.audit.expect import Shape
 from vendorprobe.audit.fields import Text
 from vendorprobe.corpora.access import Visit
 from vendorprobe.corpora.evidence import ControlResult
-from vendorprobe.corpora.interface import CorpusKind, Reader, Unread
+from vendorprobe.corpora.interface import CorpusKind, Reader
 from vendorprobe.corpora.snapshot import snapshot
+from vendorprobe.corpora.unread import Unread
 from vendorprobe.errors import Unavailable
 from vendorprobe.probes.documents import Search, SearchingClaim, first_hits
 from vendorprobe.probes.interface import Steps
@@ -113,6 +114,8 @@ class _Passages:
 
 @dataclass(frozen=True)
 class _PassageFinder:
+    is_plugged_in: ClassVar[bool] = True
+
     claim: PassageProbe = field(repr=False)
     # What its findings are cached under: the probe, the claim's keys and the plug-in's code.
     probe: str

@@ -10,11 +10,10 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from vendorprobe import limits
 from vendorprobe.audit.patterns import path_patterns
+from vendorprobe.audit.separators import SEPARATOR
 from vendorprobe.errors import suggest
 
 ID = re.compile(r"\w[\w.-]{0,99}")
-# In a term, each of these stands for any of them, or for nothing.
-SEPARATOR = re.compile(r"[\s_\-\u00ad\u2010-\u2015\u2212]")
 
 
 class Table(BaseModel):

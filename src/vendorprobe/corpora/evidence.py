@@ -5,6 +5,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
+from vendorprobe.corpora.stands import Stands
 from vendorprobe.errors import Reason, Unavailable
 
 
@@ -45,10 +46,6 @@ class Sink(Recorded):
     # The table, label, key or collection.
     target: str = ""
     fields: tuple[str, ...] = ()
-
-
-# Where in a file a hit stands. None for prose, and for a language that has no parser here.
-Stands = Literal["code", "comment", "string", "docstring", "binary"]
 
 
 class Hit(Recorded):

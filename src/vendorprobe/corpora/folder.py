@@ -11,7 +11,8 @@ from vendorprobe.audit.fields import Text
 from vendorprobe.audit.patterns import path_patterns
 from vendorprobe.corpora.access import Visit
 from vendorprobe.corpora.evidence import Doubt
-from vendorprobe.corpora.interface import Checkout, CorpusKind, Documents, Entry, Unread, View
+from vendorprobe.corpora.interface import Checkout, CorpusKind, Documents, Entry, View
+from vendorprobe.corpora.unread import Unread
 from vendorprobe.errors import Unavailable
 
 

@@ -12,26 +12,10 @@ from vendorprobe.audit.fields import Pattern, Table, Text
 from vendorprobe.audit.model import Corpus
 from vendorprobe.corpora.access import Visit
 from vendorprobe.corpora.evidence import ControlResult, Doubt, Hit
-from vendorprobe.errors import Reason, Unavailable
+from vendorprobe.corpora.unread import Unread
+from vendorprobe.errors import Unavailable
 
 EVERYTHING = frozenset({"documents", "markup", "history", "package", "releases", "http", "github"})
-
-
-class Unread(NamedTuple):
-    """Why an entry could not be read."""
-
-    # A few words for the coverage list: "missing object".
-    cause: str
-    # What a claim gets when none of its scope could be read; an empty `advice` stands for a generic sentence.
-    reason: Reason = "incomplete"
-    advice: str = ""
-    # Whether it was at hand but no module could read it all, so that running again will not help.
-    is_unreadable: bool = False
-    # Whether some of it was searched all the same.
-    is_partial: bool = False
-
-
-MISSING = Unread("missing object")
 
 
 class Entry(NamedTuple):

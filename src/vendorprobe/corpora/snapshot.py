@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from vendorprobe.corpora.access import Access, Visit
-from vendorprobe.corpora.interface import Documents, Entry, Unread, View
+from vendorprobe.corpora.interface import Documents, Entry, View
+from vendorprobe.corpora.unread import Unread
 from vendorprobe.errors import Altered, Unavailable
 
 

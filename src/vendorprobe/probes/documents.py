@@ -11,17 +11,18 @@ from vendorprobe import limits
 from vendorprobe.audit.fields import Patterns, Text, css_selector
 from vendorprobe.audit.model import Corpus
 from vendorprobe.corpora.evidence import ControlResult, Hit
-from vendorprobe.corpora.interface import Unread, View
+from vendorprobe.corpora.interface import View
+from vendorprobe.corpora.unread import Unread
 from vendorprobe.probes.controls.present import OwnControl, Pending, Presence
 from vendorprobe.probes.inquiry import Inquiry, OpenCorpus
 from vendorprobe.probes.interface import Probe
 from vendorprobe.probes.measurement import Finding, Measurement
 from vendorprobe.probes.scan.coverage import Account, account
 from vendorprobe.probes.scan.document import Examiner
+from vendorprobe.probes.scan.findings import Findings
 from vendorprobe.probes.scan.pictured import pictures_in, with_pictures
 from vendorprobe.probes.scan.scope import Scope
 from vendorprobe.probes.scan.standing import is_test
-from vendorprobe.probes.scan.survey import Findings
 
 F = TypeVar("F")
 

@@ -8,8 +8,9 @@ from typing import Any, cast
 from vendorprobe import shipped
 from vendorprobe.corpora.access import Access
 from vendorprobe.corpora.evidence import Recorded
-from vendorprobe.corpora.interface import MISSING, CorpusKind
+from vendorprobe.corpora.interface import CorpusKind
 from vendorprobe.corpora.registry import KINDS
+from vendorprobe.corpora.unread import MISSING
 from vendorprobe.errors import Altered, Unavailable
 from vendorprobe.probes.interface import Probe
 from vendorprobe.probes.measurement import Measurement

@@ -10,7 +10,8 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import IO
 
-from vendorprobe.corpora.interface import MISSING, Entry
+from vendorprobe.corpora.interface import Entry
+from vendorprobe.corpora.unread import MISSING
 from vendorprobe.errors import DamagedCopy, Unavailable
 
 ENVIRONMENT = {"LC_ALL": "C", "GIT_NO_REPLACE_OBJECTS": "1", "GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0"}

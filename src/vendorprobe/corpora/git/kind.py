@@ -18,7 +18,8 @@ from vendorprobe.corpora.evidence import Hit
 from vendorprobe.corpora.git import tags
 from vendorprobe.corpora.git.directory import GitDir
 from vendorprobe.corpora.git.remote import CachedRemote
-from vendorprobe.corpora.interface import MISSING, Checkout, CorpusKind, Documents, Entry, Trail, Unread, View
+from vendorprobe.corpora.interface import Checkout, CorpusKind, Documents, Entry, Trail, View
+from vendorprobe.corpora.unread import MISSING, Unread
 from vendorprobe.corpora.versions import in_order
 from vendorprobe.errors import Unavailable
 

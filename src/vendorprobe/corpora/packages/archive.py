@@ -20,8 +20,9 @@ from pydantic import TypeAdapter
 from vendorprobe import limits
 from vendorprobe.corpora import cache
 from vendorprobe.corpora.evidence import Doubt
-from vendorprobe.corpora.interface import Documents, Entry, Unread, View
+from vendorprobe.corpora.interface import Documents, Entry, View
 from vendorprobe.corpora.packages import shell
+from vendorprobe.corpora.unread import Unread
 from vendorprobe.errors import Unavailable
 
 # An entry, and how to get its bytes while the archive is at that member.

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from packaging.utils import canonicalize_name
 
 from vendorprobe.corpora.evidence import Doubt
-from vendorprobe.corpora.interface import Documents, Entry, Unread, View
+from vendorprobe.corpora.interface import Documents, Entry, View
 from vendorprobe.corpora.packages.archive import PackageReader
+from vendorprobe.corpora.unread import Unread
 
 # Between the pins of a bundle's packages.
 JOINT = " + "

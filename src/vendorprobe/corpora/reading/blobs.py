@@ -2,12 +2,12 @@
 
 import re
 import string
-from bisect import bisect_right
 
 _ALPHABET = (string.ascii_letters + string.digits + "+/-_").encode()
 _SHORTEST = 60
-_IN_ALPHABET = bytes(byte in _ALPHABET for byte in range(256))
-_LONG_ENOUGH = b"\1" * _SHORTEST
+_RUN = re.compile(rb"[A-Za-z0-9+/_-]*+")
+# True of every place in a blob, and of few others: half a blob lies on one side of it, or it is in a last line.
+_MAY_BE_IN_A_BLOB = re.compile(rb"[A-Za-z0-9+/_-]{30}|[A-Za-z0-9+/]*+=|(?<=[A-Za-z0-9+/_-]{30})")
 _SORTS = bytes.maketrans(_ALPHABET, b"a" * 26 + b"A" * 26 + b"0" * 10 + b"aaaa")
 _SORT_RUNS = re.compile(rb"a+|A+|0+")
 # The last line of a wrapped block is shorter than the others.
@@ -24,37 +24,35 @@ class Blobs:
 
     def __init__(self, data: bytes) -> None:
         self._data = data
-        self._starts: list[int] = []
-        self._ends: list[int] = []
-        flags = data.translate(_IN_ALPHABET) + b"\0"
-        start = flags.find(_LONG_ENOUGH)
-        while start >= 0:
-            end = flags.find(b"\0", start)
-            self._starts.append(start)
-            self._ends.append(end)
-            start = flags.find(_LONG_ENOUGH, end)
-        self._reaches: dict[int, int] = {}
+        # Of the run of base64's characters that was judged last.
+        self._end, self._is_blob = 0, False
 
-    def __bool__(self) -> bool:
-        """Whether the text may have any."""
-        return bool(self._starts)
+    def cover(self, offset: int) -> bool:
+        """For offsets in ascending order."""
+        if offset >= self._end:
+            if not _MAY_BE_IN_A_BLOB.match(self._data, offset):
+                return False
+            start, run = self._run_start(offset), _RUN.match(self._data, offset)
+            assert run
+            self._is_blob = _is_base64(self._data, start, run.end()) or self._is_a_last_line(start, offset)
+            self._end = run.end()
+        return self._is_blob
 
-    def __contains__(self, offset: int) -> bool:
-        last = bisect_right(self._starts, offset) - 1
-        # The run before it counts too, since a blob's last line may be long enough to be a run itself.
-        return any(offset < self._reach(index) for index in (last, last - 1) if index >= 0)
+    def _run_start(self, end: int) -> int:
+        while end and not (rest := self._data[max(0, end - _SAMPLE) : end].rstrip(_ALPHABET)):
+            end = max(0, end - _SAMPLE)
+        return max(0, end - _SAMPLE) + len(rest) if end else 0
 
-    def _reach(self, index: int) -> int:
-        """Where that run ends, with its last line. It is 0 if the run is not base64."""
-        if index not in self._reaches:
-            start, end = self._starts[index], self._ends[index]
-            last_line = _LAST_LINE.match(self._data, end)
-            reach = last_line.end() if last_line else end
-            self._reaches[index] = reach if _is_base64(self._data, start, end) else 0
-        return self._reaches[index]
+    def _is_a_last_line(self, start: int, offset: int) -> bool:
+        window = max(0, start - _SAMPLE)
+        above = window + max(self._data[window : start + 1].rfind(mark) for mark in (b"\n", b"\\n"))
+        line = _LAST_LINE.match(self._data, above) if above >= window else None
+        return bool(line and offset < line.end()) and _is_base64(self._data, self._run_start(above), above)
 
 
 def _is_base64(data: bytes, start: int, end: int) -> bool:
+    if end - start < _SHORTEST:
+        return False
     return data.endswith(b"base64,", 0, start) or data.startswith(_PICTURES, start) or _looks_random(data[start:end])
 
 

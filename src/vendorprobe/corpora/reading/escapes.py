@@ -12,8 +12,14 @@ _JSON_ESCAPES = rb"""(?:\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})++"""
 # A notebook keeps a cell as a list of its lines.
 _NEXT_LINE = rb'(?<=\\n)",\s*+"'
 _JSON = re.compile(b"(%b)(?:%b)?" % (_JSON_ESCAPES, _NEXT_LINE))
-_ANY_ESCAPE = re.compile(rb"\\(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|U[0-9a-fA-F]{8}|[\\a-zLNP0])")
-_ESCAPED_LETTER = re.compile(rb"\\(?:u00|x|U000000)([3-7][0-9a-fA-F])")
+# The end of a string that does not go on in the next.
+BETWEEN_STRINGS = re.compile(rb'",(?<!\\",)(?<!\\n",)')
+# The escapes that hold a letter, but for those that stand for a printable ASCII character.
+IN_JSON = re.compile(rb"\\(?:[\\bfnrt]|u(?!00[2-7])[0-9a-fA-F]{4})")
+IN_YAML = re.compile(
+    rb"\\(?:(?!(?:u00|x|U000000)[2-7][0-9a-fA-F])(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|U[0-9a-fA-F]{8}|[\\a-zLNP0]))"
+)
+_ESCAPED_ASCII = re.compile(rb"\\(?:(?:u00|x|U000000)([2-7][0-9a-fA-F])|/)")
 _YAML_ESCAPE = re.compile(rb"\\(?:\n[ \t]*|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|U[0-9a-fA-F]{8}|[ -~])|''")
 
 
@@ -44,10 +50,14 @@ def _yaml_edits(data: bytes) -> Iterator[Edit]:
         yield *found.span(), known[found[0]]
 
 
-def sketch(data: bytes) -> bytes:
+def sketches(data: bytes, lettered: re.Pattern[bytes]) -> tuple[bytes, bytes]:
+    """Both have \1 for each escape that is `lettered`, and the others decoded. In the first, \1 marks those too."""
     if b"\\" not in data:
-        return data
-    data = _ESCAPED_LETTER.sub(lambda found: b"\1%c\1" % int(found[1], 16), data)
-    # The commonest two go several times faster without a regular expression.
-    data = data.replace(rb"\\", b"\1\1").replace(rb"\n", b"\1\1")
-    return _ANY_ESCAPE.sub(b"\1", data)
+        return data, data
+    data = lettered.sub(b"\1", data)
+    marked, count = _ESCAPED_ASCII.subn(lambda found: b"\1%b\1" % _ascii(found), data)
+    return marked, _ESCAPED_ASCII.sub(_ascii, data) if count else data
+
+
+def _ascii(escape: re.Match[bytes]) -> bytes:
+    return bytes([int(escape[1], 16)]) if escape[1] else b"/"

@@ -8,38 +8,69 @@ from vendorprobe.corpora.reading.rendition import Lens, Step
 
 # The ending of a text that was taken out of a web page, whose address says little about it.
 EXTRACTED = "/"
+_SECTION_BYTES = 1 << 15
+# Two expressions for RE2, which may match too much. What may stand between two letters that a reader sees together:
+UNSEEN = "(?:{})".format(
+    "|".join(
+        (
+            r"[^0-9A-Za-z]",
+            r"<[^<]*>",  # a tag
+            r"\]\((?:[^()]|\([^()]*\))*\)|\]\[[^\[\]]*\]",  # a link's target
+            r"&#?\w+;",  # an entity
+            r"\\[a-zLNP0]|\\[uxU][0-9a-fA-F]+",  # an escape
+        )
+    )
+)
+# And what may stand for a letter, a digit, or a character of the markup above.
+ENCODED = r"&#0*(?:4[89]|[5-9]\d|1[0-2]\d)|&#[xX]0*[3-7]|&fjlig|\\(?:u00|x|U000000)[2-7]"
 
 
 class Format(NamedTuple):
     """A hit counts if it is in the text as written, or in what any lens shows."""
 
     lenses: tuple[Lens, ...]
-    # Far cheaper than the lenses: the text with the letters and digits that they would take out replaced by \1.
-    # None where they take out only what stands between words.
-    sketch: Callable[[bytes], bytes] | None = None
+    # Far cheaper than the lenses: forms of the text, in which the letters and digits that they would take out are
+    # replaced by \1. None where they take out only what stands between words.
+    sketches: Callable[[bytes], tuple[bytes, ...]] | None = None
+    # Whether all that its sketches do to letters and digits is either `UNSEEN` or `ENCODED`.
+    is_screened: bool = False
 
 
-def _sketch_of_markdown_in_strings(data: bytes) -> bytes:
-    return markdown.sketch(escapes.sketch(data))
+def _sketches_of_markdown(data: bytes) -> tuple[bytes, ...]:
+    """Only in markup is everything that looks like a tag sure to be one. Elsewhere a reader may see its letters."""
+    return data, markdown.sketch(data)
+
+
+def _sketches_of_json(data: bytes) -> tuple[bytes, ...]:
+    marked, decoded = escapes.sketches(data, escapes.IN_JSON)
+    return marked, markdown.sketch(decoded)
+
+
+def _sketches_of_yaml(data: bytes) -> tuple[bytes, ...]:
+    marked, decoded = escapes.sketches(data, escapes.IN_YAML)
+    return data, marked, markdown.sketch(decoded)
 
 
 def _typeset(step: Step) -> Format:
-    return Format((Lens((step,)), *_WRAPS), lambda data: b"\1".join(text for _, text in step(data)))
+    return Format((Lens((step,)), *_WRAPS), lambda data: (data, b"\1".join(text for _, text in step(data))))
 
 
 _WRAPS = (Lens((wraps.comments,)), Lens((wraps.comments, wraps.strings)))
 _PROSE = (markup.rendered, markdown.unindented, markdown.rendered)
+# Descriptions and a notebook's cells are Markdown. A fence in one string must not make code of those after it.
+_IN_STRINGS = (markdown.unfenced, *_PROSE)
 _JSON, _YAML = (Lens((step,), drops_markup=False) for step in (escapes.json_strings, escapes.yaml_strings))
 
 BINARY = Format(())
 SOURCE = Format(_WRAPS)
-MARKDOWN = Format((Lens((markdown.rendered,)), Lens(_PROSE), *_WRAPS), markdown.sketch)
-MARKUP = Format((Lens((markup.rendered,)), *_WRAPS), markup.sketch)
-# Descriptions and a notebook's cells are Markdown.
+MARKDOWN = Format((Lens((markdown.rendered,)), Lens(_PROSE), *_WRAPS), _sketches_of_markdown, is_screened=True)
+MARKUP = Format((Lens((markup.rendered,)), *_WRAPS), lambda data: (markup.sketch(data),), is_screened=True)
 JSON = Format(
-    (_JSON, Lens((*_JSON.steps, wraps.comments)), Lens((*_JSON.steps, *_PROSE))), _sketch_of_markdown_in_strings
+    (_JSON, Lens((*_JSON.steps, wraps.comments)), Lens((*_JSON.steps, *_IN_STRINGS))),
+    _sketches_of_json,
+    is_screened=True,
 )
-YAML = Format((_YAML, *_WRAPS, Lens((*_YAML.steps, *_PROSE))), _sketch_of_markdown_in_strings)
+YAML = Format((_YAML, *_WRAPS, Lens((*_YAML.steps, *_IN_STRINGS))), _sketches_of_yaml, is_screened=True)
 PAGES = Format((*pages.lenses(pages.Hyphens()), *pages.lenses(pages.Hyphens(None))))
 
 _ENDINGS = {
@@ -69,3 +100,15 @@ def format_of(data: bytes, ending: str) -> Format:
     if data.endswith(b"\f"):
         return PAGES
     return JSON if data[:100].lstrip().startswith((b"{", b'["', b"[{", b"[\n")) or b'\\"' in data else MARKDOWN
+
+
+def cuts(data: bytes, kind: Format) -> list[int]:
+    """Where a text falls into sections that read the same by themselves. One hit then needs only its own rendered."""
+    found, position = [], 0
+    while kind is JSON and (between := escapes.BETWEEN_STRINGS.search(data, position + _SECTION_BYTES, len(data) - 1)):
+        found.append(position := between.end())
+    return found
+
+
+def may_cross_sections(text: str) -> bool:
+    return "," in text

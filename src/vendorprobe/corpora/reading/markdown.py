@@ -12,6 +12,7 @@ _INLINE = frozenset({"Emphasis", "Strong", "Strikethrough", "Link", "Image"})
 _APART = {"Item": "\n• ".encode(), "TableCell": b"| ", "Heading": b"\n# "}
 _EMPHASIS = [{edge: kind} for edge in ("Start", "End") for kind in ("Emphasis", "Strong")]
 _INDENT = re.compile(rb"^[ \t]+", re.M)
+_FENCE = re.compile(rb"```+|~~~+")
 _TARGET = re.compile(rb"\](?:\((?:[^()]|\([^()]{0,200}\)){0,2000}+\)|\[[^\[\]]{0,200}\])")
 # The parser's events take about fifty times their source in memory.
 _BLOCK_BYTES = 1 << 19
@@ -61,5 +62,9 @@ def unindented(data: bytes) -> Iterator[Piece]:
     return replaced(data, _INDENT, lambda found: b"")
 
 
+def unfenced(data: bytes) -> Iterator[Piece]:
+    return replaced(data, _FENCE, lambda found: b"\n")
+
+
 def sketch(data: bytes) -> bytes:
-    return markup.sketch(_TARGET.sub(b"\1", data))
+    return markup.sketch(_TARGET.sub(b"\1", data) if b"]" in data else data)

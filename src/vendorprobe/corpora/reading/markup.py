@@ -16,7 +16,8 @@ pre search section summary table tbody template textarea tfoot thead tr ul"""
 BREAKS = dict.fromkeys(_BLOCK_NAMES.split(), "\n") | dict.fromkeys(("td", "th", "button", "text", "title"), "\t")
 
 # Nothing here reaches past a `<`, so time stays linear.
-_TAG = rb"""<(?:/?[A-Za-z](?:[^<>"'=]++|=>?|"[^<"]*+"|'[^<']*+')*+|!--[^<>]*+|/?)>"""
+# The ranges say [^<"] twice as fast, which counts in a drawing whose attributes are megabytes long.
+_TAG = rb"""<(?:/?[A-Za-z](?:[^<>"'=]++|=>?|"[\0-!#-;=-\xff]*+"|'[^<']*+')*+|!--[^<>]*+|/?)>"""
 _ENTITY = rb"&#?\w{1,32};"
 _JSX_SPACE = rb"""\{["'] ["']\}"""
 _MARKUP = re.compile(b"|".join((_TAG, _ENTITY, _JSX_SPACE)))
@@ -47,4 +48,6 @@ def _unescaped(entity: bytes) -> bytes:
 
 
 def sketch(data: bytes) -> bytes:
-    return _ENTITIES.sub(lambda found: b"\1%b\1" % _unescaped(found[0]), _TAGS.sub(b"\1", data))
+    if b"<" in data:
+        data = _TAGS.sub(b"\1", data)
+    return _ENTITIES.sub(lambda found: b"\1%b\1" % _unescaped(found[0]), data) if b"&" in data else data

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from vendorprobe.corpora.reading.rendition import Lens, Piece, replaced
 
 _LINE = re.compile(rb"[^\n\f]+[\n\f]*|[\n\f]+")
-_BROKEN_WORD = re.compile(rb"(?<=[0-9A-Za-z\x80-\xff])-[ \t]*+[\n\f]\s*+(?=[0-9A-Za-z\x80-\xff])")
+_BROKEN_WORD = re.compile(rb"-(?<=[0-9A-Za-z\x80-\xff]-)[ \t]*+[\n\f]\s*+(?=[0-9A-Za-z\x80-\xff])")
 _UNNAMED = re.compile("\ufffd".encode())
 _PAGE_NUMBER = re.compile(rb"\W*(page )?(#|[ivxl]+)( ?(of|/) ?#)?\W*")
 _NUMBERED = re.compile(rb"^\d+\s|\s\d+\s*+$")

@@ -12,7 +12,7 @@ from vendorprobe import limits
 from vendorprobe.corpora.access import Visit
 from vendorprobe.corpora.evidence import Doubt
 from vendorprobe.corpora.http.manners import PER_HOST
-from vendorprobe.corpora.interface import Unread
+from vendorprobe.corpora.unread import Unread
 from vendorprobe.corpora.web.full_text import is_full_text
 from vendorprobe.corpora.web.names import Key, are_namesakes, html_twins, is_markdown, key_of
 from vendorprobe.corpora.web.territory import Territory

@@ -15,7 +15,8 @@ from vendorprobe.corpora.evidence import Doubt, Hit
 from vendorprobe.corpora.http.credentials import check_headers
 from vendorprobe.corpora.http.exchange import Exchange
 from vendorprobe.corpora.http.memento import capture_day
-from vendorprobe.corpora.interface import CorpusKind, Documents, Entry, Unread, View
+from vendorprobe.corpora.interface import CorpusKind, Documents, Entry, View
+from vendorprobe.corpora.unread import Unread
 from vendorprobe.corpora.web import fragments, text
 from vendorprobe.corpora.web.assembly import RENDER, Assembler, Cut, Whole
 from vendorprobe.corpora.web.fetcher import WALK, Fetcher, Page

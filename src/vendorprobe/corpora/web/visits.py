@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from vendorprobe.corpora.evidence import Doubt
 from vendorprobe.corpora.http.memento import capture_day
-from vendorprobe.corpora.interface import Unread
+from vendorprobe.corpora.unread import Unread
 from vendorprobe.corpora.web.assembly import RENDER, UNEXPANDED, Assembler, Cut
 from vendorprobe.corpora.web.decoys import SiteDecoys
 from vendorprobe.corpora.web.fetcher import Fetcher, Page

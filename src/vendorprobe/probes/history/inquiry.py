@@ -7,7 +7,8 @@ from functools import cache
 from vendorprobe.audit.patterns import path_patterns
 from vendorprobe.corpora.evidence import Coverage, Doubt, Gap
 from vendorprobe.corpora.git.log import Edit
-from vendorprobe.corpora.interface import Documents, Unread
+from vendorprobe.corpora.interface import Documents
+from vendorprobe.corpora.unread import Unread
 from vendorprobe.errors import Unavailable
 from vendorprobe.probes.controls.present import Pending, Presence
 from vendorprobe.probes.documents import ScopedClaim

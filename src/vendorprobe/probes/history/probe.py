@@ -22,7 +22,8 @@ from vendorprobe.probes.history.versions import FileVersions
 from vendorprobe.probes.inquiry import Inquiry, OpenCorpus
 from vendorprobe.probes.interface import Steps
 from vendorprobe.probes.measurement import Finding
-from vendorprobe.probes.scan.terms import Term, compile_regex
+from vendorprobe.probes.scan.regexes import compile_regex
+from vendorprobe.probes.scan.terms import Term
 
 _IN_A_MERGE = Doubt("incomplete", "A term is in the history, but only a merge brought it. Look with `git log -m -S`.")
 

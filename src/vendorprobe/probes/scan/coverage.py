@@ -7,8 +7,8 @@ from typing import Self
 
 from vendorprobe.audit.patterns import matching
 from vendorprobe.corpora.evidence import Coverage, Doubt, Gap
-from vendorprobe.corpora.interface import Unread
 from vendorprobe.corpora.reading.pictures import MEDIA
+from vendorprobe.corpora.unread import Unread
 from vendorprobe.errors import Unavailable
 from vendorprobe.probes.scan.scope import Scope
 from vendorprobe.probes.scan.survey import Survey

@@ -2,15 +2,22 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol, TypeVar, cast
+from itertools import groupby, pairwise
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
-from vendorprobe.corpora.evidence import Excerpt, Hit, Stands
 from vendorprobe.corpora.reading import binary, formats
 from vendorprobe.corpora.reading.files import Opened, Text, open_file
 from vendorprobe.corpora.reading.rendition import Lens, Rendition, Step, refined
+from vendorprobe.corpora.stands import Stands
+
+if TYPE_CHECKING:
+    from vendorprobe.corpora.evidence import Hit
 
 T = TypeVar("T")
 F_co = TypeVar("F_co", covariant=True)
+
+# A start and an end, in bytes.
+Span = tuple[int, int]
 
 CONTEXT_BYTES = 160
 _CONTEXT_LINES = 2
@@ -29,7 +36,9 @@ class Spot(NamedTuple):
     part: str | None = None
     stands: Stands | None = None
 
-    def hit(self, path: str, term: str | None = None, note: str | None = None) -> Hit:
+    def hit(self, path: str, term: str | None = None, note: str | None = None) -> "Hit":
+        from vendorprobe.corpora.evidence import Excerpt, Hit  # a worker starts far sooner without pydantic
+
         excerpt = Excerpt(before=self.before, match=self.match, after=self.after)
         return Hit(
             path=path,
@@ -88,7 +97,8 @@ class Document:
         """`derive(self)`, computed once however many examiners ask."""
         if derive not in self._derived:
             self._derived[derive] = derive(self)
-        return cast(T, self._derived[derive])
+        value: T = self._derived[derive]
+        return value
 
     def renditions(self, lenses: Iterable[Lens] | None = None) -> "list[Seen]":
         """Those that differ from the text as written and from each other. By default, through its format's lenses."""
@@ -98,12 +108,19 @@ class Document:
                 distinct[rendition.data] = Seen(rendition, self.derived(_Shown(rendition)), lens.drops_markup)
         return list(distinct.values())
 
-    @property
-    def sketch(self) -> bytes:
-        """See `Format.sketch`."""
-        return self.derived(_sketch)
+    def sketches(self) -> list[bytes]:
+        """Those that differ from each other. See `Format.sketches`."""
+        return self.derived(_sketches)
 
-    def spots(self, spans: Iterable[tuple[int, int]]) -> Iterator[Spot]:
+    def forms(self) -> list[bytes]:
+        """The text as written, and each sketch that differs from it."""
+        return [self.data, *(sketch for sketch in self.sketches() if sketch != self.data)]
+
+    def sections(self) -> "list[tuple[int, Document]]":
+        """Stretches that can each be rendered without the rest, with where they start. Most texts are just one."""
+        return self.derived(_sections) or [(0, self)]
+
+    def spots(self, spans: Iterable[Span]) -> Iterator[Spot]:
         """For spans in ascending order."""
         line, position = 1, 0
         for start, end in spans:
@@ -156,9 +173,16 @@ class _Shown:
         return Document(Text(self.rendition.data, formats.BINARY, ""))
 
 
-def _sketch(document: Document) -> bytes:
-    sketch = document.text.format.sketch
-    return sketch(document.data) if sketch else document.data
+def _sketches(document: Document) -> list[bytes]:
+    sketches = document.text.format.sketches
+    return [sketch for sketch, _ in groupby(sketches(document.data))] if sketches else []
+
+
+def _sections(document: Document) -> list[tuple[int, Document]]:
+    data, text = document.data, document.text
+    if not (cuts := formats.cuts(data, text.format)):
+        return []
+    return [(start, Document(text._replace(data=data[start:end]))) for start, end in pairwise((0, *cuts, len(data)))]
 
 
 class Unexaminable(Exception):
@@ -179,6 +203,7 @@ class Examiner(Protocol[F_co]):
 
     A finding is of any type that pydantic can store as JSON. None means that nothing was found. An examiner is shown
     the strings of binaries and the members of archives only if it has a true attribute `reads_binaries`.
+    It may be pickled and called in another process, unless it has a true attribute `is_plugged_in`.
     """
 
     def examine(self, document: Document, /) -> F_co | None: ...

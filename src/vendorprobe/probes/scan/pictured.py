@@ -7,8 +7,9 @@ are as many as the documents, they are the content, and a miss is a bound.
 from dataclasses import replace
 
 from vendorprobe.corpora.evidence import Gap
-from vendorprobe.corpora.interface import Entry, Unread
+from vendorprobe.corpora.interface import Entry
 from vendorprobe.corpora.reading.pictures import IMAGES, may_show_text
+from vendorprobe.corpora.unread import Unread
 from vendorprobe.probes.scan.coverage import HOLES_NAMED, Account, holes_doubt, set_aside
 from vendorprobe.probes.scan.scope import Scope
 from vendorprobe.probes.scan.survey import Survey

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from vendorprobe.corpora.reading import formats
 from vendorprobe.corpora.reading.blobs import Blobs
-from vendorprobe.probes.scan.document import Document, Seen, Spot, spot
+from vendorprobe.probes.scan.document import Document, Seen, Span, Spot, spot
 from vendorprobe.probes.scan.required import required_words
-from vendorprobe.probes.scan.terms import NOT_ALPHANUMERIC, Matcher, Span, Term, stands_alone
+from vendorprobe.probes.scan.spelling import NOT_ALPHANUMERIC
+from vendorprobe.probes.scan.terms import Matcher, Term, stands_alone
 
 # Base64 does not spell so many bytes by chance, so whoever looks for them means it.
 _NO_CHANCE = 16
@@ -37,17 +38,13 @@ def written(matcher: Matcher, document: Document, term: Term) -> Iterator[Span]:
     is_compiled = document.text.format is formats.BINARY and not document.text.has_lines
     if is_compiled or (first := next(spans, None)) is None:
         return spans
-    spans, blobs = chain((first,), spans), document.derived(_blobs)
-    return (span for span in spans if not _is_by_chance(document.data, blobs, *span)) if blobs else spans
+    data, blobs = document.data, Blobs(document.data)
+    return (span for span in chain((first,), spans) if not _is_by_chance(data, blobs, *span))
 
 
 def _is_by_chance(data: bytes, blobs: Blobs, start: int, end: int) -> bool:
     """A word by itself is meant, like a part of a path that ends in a key."""
-    return end - start < _NO_CHANCE and not stands_alone(data, start, end) and start in blobs
-
-
-def _blobs(document: Document) -> Blobs:
-    return Blobs(document.data)
+    return end - start < _NO_CHANCE and blobs.cover(start) and not stands_alone(data, start, end)
 
 
 def only_seen(matcher: Matcher, document: Document, term: Term) -> list[Sighting]:
@@ -56,16 +53,24 @@ def only_seen(matcher: Matcher, document: Document, term: Term) -> list[Sighting
         return []
     sightings: list[Sighting] = []
     taken: bytearray | None = None
-    for seen in document.renditions():
+    for offset, seen in _renditions(matcher, document, term):
         for start, end in written(matcher, seen.document, term):
             if taken is None:
                 taken = _marked(len(document.data), written(matcher, document, term))
-            first, last = seen.rendition.origin(start), seen.rendition.origin(end - 1)
+            first, last = offset + seen.rendition.origin(start), offset + seen.rendition.origin(end - 1)
             # Only its ends, since what was left out between them, such as a link's target, may be a hit of its own.
             if not any(taken[first : first + 1] + taken[last : last + 1]):
                 taken[first : first + 1] = taken[last : last + 1] = b"\1"
                 sightings.append(Sighting(first, seen, (start, end)))
     return sorted(sightings, key=lambda sighting: sighting.origin)
+
+
+def _renditions(matcher: Matcher, document: Document, term: Term) -> list[tuple[int, Seen]]:
+    """Those that may have it, each with the place in the document from which it counts its offsets."""
+    if term.regex or formats.may_cross_sections(term.text):
+        return [(0, seen) for seen in document.renditions()]
+    sections = (each for each in document.sections() if term in matcher.possibly_seen(each[1]))
+    return [(offset, seen) for offset, section in sections for seen in section.renditions()]
 
 
 def _may_match(document: Document, regex: str) -> bool:
@@ -80,7 +85,7 @@ def _may_match(document: Document, regex: str) -> bool:
 
 
 def _lower_letters(document: Document) -> bytes:
-    return b" ".join(form.translate(None, NOT_ALPHANUMERIC) for form in {document.data, document.sketch}).lower()
+    return b" ".join(form.translate(None, NOT_ALPHANUMERIC) for form in document.forms()).lower()
 
 
 def _marked(size: int, spans: Iterator[Span]) -> bytearray:

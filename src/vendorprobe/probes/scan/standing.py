@@ -5,8 +5,8 @@ from bisect import bisect_right
 from typing import TYPE_CHECKING
 
 from vendorprobe import limits
-from vendorprobe.corpora.evidence import Stands
 from vendorprobe.corpora.reading.formats import ending_of
+from vendorprobe.corpora.stands import Stands
 from vendorprobe.probes.scan.document import Document
 from vendorprobe.probes.structure.languages import SUFFIXES
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from vendorprobe.corpora.interface import Unread
 from vendorprobe.corpora.reading.files import Opened
+from vendorprobe.corpora.unread import Unread
 
 # `media` is a binary that holds nothing to search.
 EntryStatus = Literal["text", "binary", "media"] | Unread

@@ -5,72 +5,32 @@ run has not answered for, and fills in the findings.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 from vendorprobe.corpora.access import Visit
-from vendorprobe.corpora.interface import CorpusKind, Documents, Entry, Unread, View
-from vendorprobe.corpora.reading.files import Opened, open_file
+from vendorprobe.corpora.interface import CorpusKind, Documents, Entry, View
+from vendorprobe.corpora.reading.files import open_file
 from vendorprobe.corpora.reading.formats import EXTRACTED, ending_of
 from vendorprobe.corpora.reading.pictures import MEDIA
-from vendorprobe.probes.scan.document import Document, Examiner, Unexaminable
-from vendorprobe.probes.scan.findings_cache import Answers, FindingsCache
+from vendorprobe.corpora.unread import Unread
+from vendorprobe.probes.scan.document import Document, Examiner
+from vendorprobe.probes.scan.examination import Examination
+from vendorprobe.probes.scan.findings import Findings
+from vendorprobe.probes.scan.findings_cache import FindingsCache
 from vendorprobe.probes.scan.scope import Scope, key_of
 from vendorprobe.probes.scan.status import LFS_POINTER_BYTES, TOO_LARGE, Classifier, EntryStatus, is_searchable
 from vendorprobe.probes.scan.terms import Matcher
+from vendorprobe.probes.scan.workers import Arguments, Workers, is_worth_sharing
 
 F = TypeVar("F")
 
+# For each path, the groups of questions that it has yet to answer.
+_Due = dict[str, list[int]]
+
 _NOT_READ = Unread("not read")
-
-
-class Findings(Generic[F]):
-    """One examiner's findings in one scope. If it crashed, reading them raises its error, in the claim that asked."""
-
-    def __init__(self, examiner: Examiner[F], scope: Scope, answers: Answers[F]) -> None:
-        self.examiner, self.scope, self.answers = examiner, scope, answers
-        self.reads_binaries: bool = getattr(examiner, "reads_binaries", False)
-        self._found: dict[str, F] = {}
-        self._unexamined: dict[str, Unread] = {}
-        self.crash: BaseException | None = None
-
-    @property
-    def found(self) -> dict[str, F]:
-        """By path."""
-        if self.crash:
-            raise self.crash
-        return self._found
-
-    @property
-    def unexamined(self) -> dict[str, Unread]:
-        if self.crash:
-            raise self.crash
-        return self._unexamined
-
-    def in_order(self) -> list[tuple[str, F]]:
-        return sorted(self.found.items(), key=lambda item: item[0])
-
-    def recall(self) -> None:
-        for key in self.answers.found.keys() & self.scope.by_key.keys():
-            for entry in self.scope.by_key[key]:
-                self._found[entry.path] = self.answers.found[str(key)]
-
-    def examine(self, entry: Entry, document: Document) -> None:
-        try:
-            finding = None if self.crash else self.examiner.examine(document)
-        except Unexaminable as error:
-            self._unexamined[entry.path] = Unread(str(error), is_unreadable=True, is_partial=error.finding is not None)
-            if error.finding is not None:
-                self._found[entry.path] = error.finding
-        except BaseException as error:  # a compiled library's panic is no Exception
-            self.crash = error
-        else:
-            if finding is not None:
-                self._found[entry.path] = finding
-                if key := key_of(entry):
-                    self.answers.found[key] = finding
 
 
 class Survey:
@@ -78,7 +38,7 @@ class Survey:
 
     def __init__(self, reader: Documents, corpus: CorpusKind, visit: Visit) -> None:
         self.reader, self.matcher = reader, Matcher()
-        self._progress, self.set_aside = visit.progress, corpus.set_aside
+        self._visit, self.set_aside = visit, corpus.set_aside
         # Pages come as the text that was taken out of them.
         self.has_files = "markup" not in corpus.offers
         self._cache = FindingsCache(visit.settings.cache, f"{visit.name}: {corpus.surface()}")
@@ -125,13 +85,9 @@ class Survey:
     def save(self) -> None:
         self._cache.save()
 
-    def open(self, entry: Entry, content: bytes) -> Opened:
-        """What the probes see in content that the reader gave."""
-        return open_file(content, ending_of(entry.path) if self.has_files else EXTRACTED)
-
     def text_of(self, entry: Entry, content: bytes) -> str | None:
-        """The same for showing: a text as it is written, a binary's strings. None if there is nothing to search."""
-        opened = self.open(entry, content)
+        """For showing: a text as it is written, a binary's strings. None if there is nothing to search."""
+        opened = open_file(content, self._ending(entry))
         if not is_searchable(Classifier().examine(opened) or "text"):
             return None
         return Document(opened).shown()
@@ -153,30 +109,48 @@ class Survey:
         return counts, unread
 
     def _answer(self, view: View, questions: list[Findings[Any]]) -> None:
-        statuses, due = self._statuses[view], self._unanswered(questions)
+        statuses = self._statuses[view]
+        groups, due = self._unanswered(questions)
         if not statuses:
             statuses |= self._known()
             if view == View():
                 due |= {e.path: [] for e in self.whole.files if e.path not in statuses and e.path not in due}
+        for_binaries = {n for n, group in enumerate(groups) if any(questions[place].reads_binaries for place in group)}
+
+        def is_worth_reading(path: str) -> bool:
+            status = statuses.get(path, "text")
+            return not for_binaries.isdisjoint(due[path]) if status == "binary" else is_searchable(status)
+
         asked_about = [entry for entry in self.whole.files if entry.path in due]
-        entries = [e for e in asked_about if _is_worth_reading(statuses.get(e.path, "text"), due[e.path])]
-        undelivered = set(entries)
-        for entry, content in self.reader.read(entries, view) if entries else ():
-            self._progress.checkpoint()
-            if isinstance(content, Unread):
-                statuses[entry.path] = content
-                continue
+        if entries := [entry for entry in asked_about if is_worth_reading(entry.path)]:
+            examination = Examination([findings.examiner for findings in questions], groups)
+            self._examine(entries, view, examination, questions, due)
+        self._learn(questions, [entry for entry in asked_about if entry not in self._refused])
+
+    def _examine(
+        self, entries: list[Entry], view: View, examination: Examination, questions: list[Findings[Any]], due: _Due
+    ) -> None:
+        statuses, undelivered = self._statuses[view], set(entries)
+
+        def delivered() -> Iterator[tuple[Entry, Arguments]]:
+            for entry, content in self.reader.read(entries, view):
+                self._visit.progress.checkpoint()
+                if isinstance(content, Unread):
+                    statuses[entry.path] = content
+                else:
+                    yield entry, (content, self._ending(entry), due[entry.path])
+
+        is_plugged_in = any(getattr(findings.examiner, "is_plugged_in", False) for findings in questions)
+        share = not is_plugged_in and is_worth_sharing(entry.size for entry in entries)
+        for entry, (status, replies) in self._visit.client(Workers).map(examination, delivered(), share=share):
             undelivered.discard(entry)
-            opened = self.open(entry, content)
-            statuses[entry.path] = self._classify(entry, opened)
-            if is_searchable(statuses[entry.path]) and due[entry.path]:
-                document = Document(opened)
-                for findings in due[entry.path]:
-                    if findings.reads_binaries or not opened.is_binary:
-                        findings.examine(entry, document)
+            statuses[entry.path] = self._noted(entry, status)
+            for reply in replies:
+                questions[reply.examiner].note(entry, reply)
         self._refused |= undelivered
-        done = [entry for entry in asked_about if entry not in self._refused]
-        self._learn(questions, done)
+
+    def _ending(self, entry: Entry) -> str:
+        return ending_of(entry.path) if self.has_files else EXTRACTED
 
     def _known(self) -> dict[str, EntryStatus]:
         """From earlier runs, or from a name: pictures are most of many a repository's bytes, and none is fetched."""
@@ -185,25 +159,26 @@ class Survey:
             known |= {entry.path: self._classes.found.get(key, "text") for entry in self.whole.by_key[key]}
         for entry in self.whole.files:
             if entry.path not in known and (entry.size or 0) >= LFS_POINTER_BYTES and ending_of(entry.path) in MEDIA:
-                known[entry.path] = self._classify(entry, Opened(is_binary=True))
+                known[entry.path] = self._noted(entry, "media")
         return known
 
-    def _unanswered(self, questions: list[Findings[Any]]) -> dict[str, list[Findings[Any]]]:
-        """Fills in what earlier runs found, and returns the questions that are left for each path."""
-        due: dict[str, list[Findings[Any]]] = defaultdict(list)
-        for findings in questions:
+    def _unanswered(self, questions: list[Findings[Any]]) -> tuple[list[list[int]], _Due]:
+        """Fills in what earlier runs found. Questions with the same files left make a group, of their places."""
+        groups: dict[tuple[Scope, int], list[int]] = defaultdict(list)
+        for place, findings in enumerate(questions):
             findings.recall()
-            scope = findings.scope
-            for key in (None, *self._cache.digests(self._bits(scope) & ~findings.answers.examined)):
+            groups[findings.scope, self._bits(findings.scope) & ~findings.answers.examined].append(place)
+        due: _Due = defaultdict(list)
+        for number, (scope, left) in enumerate(groups):
+            for key in (None, *self._cache.digests(left)):
                 for entry in scope.by_key.get(key, ()):
-                    due[entry.path].append(findings)
-        return due
+                    due[entry.path].append(number)
+        return list(groups.values()), due
 
-    def _classify(self, entry: Entry, opened: Opened) -> EntryStatus:
-        status = Classifier().examine(opened)
-        if status and (key := key_of(entry)):
+    def _noted(self, entry: Entry, status: EntryStatus) -> EntryStatus:
+        if status != "text" and (key := key_of(entry)):
             self._classes.found[key] = status
-        return status or "text"
+        return status
 
     def _learn(self, questions: list[Findings[Any]], done: list[Entry]) -> None:
         """Only what was examined, or holds nothing to examine, is known from now on. A hole is tried again."""
@@ -219,7 +194,3 @@ class Survey:
 
     def _bits_of(self, scope: Scope) -> int:
         return self._cache.bits(filter(None, scope.by_key))
-
-
-def _is_worth_reading(status: EntryStatus, due: list[Findings[Any]]) -> bool:
-    return any(findings.reads_binaries for findings in due) if status == "binary" else is_searchable(status)

@@ -7,10 +7,11 @@ from itertools import islice
 from typing import ClassVar, NamedTuple
 
 from vendorprobe import limits
-from vendorprobe.probes.scan.document import UNKNOWN_ENCODING, Document, Spot, Unexaminable
-from vendorprobe.probes.scan.sightings import only_seen, written
+from vendorprobe.probes.scan.document import UNKNOWN_ENCODING, Document, Span, Spot, Unexaminable
+from vendorprobe.probes.scan.regexes import captured
+from vendorprobe.probes.scan.sightings import count, only_seen, written
 from vendorprobe.probes.scan.standing import stands
-from vendorprobe.probes.scan.terms import Matcher, Span, Term, captured
+from vendorprobe.probes.scan.terms import Matcher, Term
 
 
 class Tally(NamedTuple):
@@ -55,18 +56,22 @@ class Tallier:
 
     def examine(self, document: Document) -> tuple[Tally, ...] | None:
         tallies: dict[Term, Tally] = {}
+        is_guessed = False
         for part in document.parts:
+            is_guessed = is_guessed or part.text.is_guessed
             # A claim's terms are all regular expressions, or none is.
-            for term in self.terms if self.terms[0].regex else self._order.keys() & self.matcher.candidates(part):
-                if (tally := self._tally(part, term)).found or tally.set_aside:
+            for term in self.terms if self.terms[0].regex else self.matcher.candidates(part):
+                if term in self._order and (tally := self._tally(part, term)):
                     tallies[term] = tallies[term].plus(tally) if term in tallies else tally
-        is_guessed = any(part.text.is_guessed for part in document.parts)
-        found = tuple(tallies[term] for term in sorted(tallies, key=self._order.__getitem__)) or None
+        found = tuple(tallies[term] for term in sorted(tallies, key=self._order.__getitem__)) if tallies else None
         if is_guessed and any(not term.text.isascii() and term not in tallies for term in self.terms):
             raise Unexaminable(UNKNOWN_ENCODING, found)
         return found
 
-    def _tally(self, document: Document, term: Term) -> Tally:
+    def _tally(self, document: Document, term: Term) -> Tally | None:
+        if not (self.spots or self.unless or self.values):
+            found = count(self.matcher, document, term)
+            return Tally(term.text, found) if found else None
         aside: list[tuple[str, Span]] = []
         spans = written(self.matcher, document, term)
         spans = self._sift(document.data, spans, aside) if self.unless else spans
@@ -86,6 +91,8 @@ class Tallier:
                 values.add(captured(seen, sighting.span, term))
             if index < self.spots + len(set_aside):
                 spots.append((sighting.origin, sighting.spot(document)))
+        if not (found or set_aside):
+            return None
         listed = (self._placed(document, *each) for each in sorted(spots, key=lambda each: each[0])[: self.spots])
         return Tally(term.text, found, tuple(listed), tuple(set_aside), tuple(sorted(values - {""})))
 

@@ -17,11 +17,12 @@ from vendorprobe.probes.controls.planted import plant_terms
 from vendorprobe.probes.documents import Search, SearchingClaim, first_hits
 from vendorprobe.probes.interface import Steps
 from vendorprobe.probes.measurement import Finding
+from vendorprobe.probes.scan.findings import Findings
+from vendorprobe.probes.scan.regexes import compile_regex
 from vendorprobe.probes.scan.scope import Scope
 from vendorprobe.probes.scan.standing import is_code
-from vendorprobe.probes.scan.survey import Findings
 from vendorprobe.probes.scan.tally import Tallier, Tally
-from vendorprobe.probes.scan.terms import Term, compile_regex
+from vendorprobe.probes.scan.terms import Term
 
 Tallies = list[tuple[str, tuple[Tally, ...]]]
 

@@ -8,11 +8,11 @@ from itertools import islice
 from typing import ClassVar, NamedTuple
 
 from vendorprobe import limits
-from vendorprobe.corpora.evidence import Stands
 from vendorprobe.corpora.reading import formats, pages, wraps
+from vendorprobe.corpora.stands import Stands
 from vendorprobe.probes.scan.document import UNKNOWN_ENCODING, Document, Seen, Spot, Unexaminable
+from vendorprobe.probes.scan.spelling import NOT_ALPHANUMERIC
 from vendorprobe.probes.scan.standing import stands
-from vendorprobe.probes.scan.terms import NOT_ALPHANUMERIC
 from vendorprobe.probes.text.prose import Prose, as_written, normalise, unmarked, without_markup
 
 _LINK_TARGET = re.compile(rb"\]\((?:[^()\n]|\([^()\n]{0,200}\)){0,2000}+\)")
@@ -141,10 +141,10 @@ def line_start(data: bytes, line: int | None) -> int:
 
 def letters(document: Document) -> bytes:
     """Holds every word that any form of the text does, and costs far less to make."""
-    forms = {document.data, document.sketch}
+    forms = document.forms()
     if b"](" in document.data:
-        forms.add(_LINK_TARGET.sub(b"", document.data))
-    return b" ".join(sorted(form.translate(None, NOT_ALPHANUMERIC) for form in forms))
+        forms.append(_LINK_TARGET.sub(b"", document.data))
+    return b" ".join(form.translate(None, NOT_ALPHANUMERIC) for form in forms)
 
 
 def _letters_without_escapes(document: Document) -> bytes:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from vendorprobe import limits
 from vendorprobe.probes.scan.document import Document, Spot
-from vendorprobe.probes.scan.terms import NOT_ALPHANUMERIC
+from vendorprobe.probes.scan.spelling import NOT_ALPHANUMERIC
 from vendorprobe.probes.text.finder import letters, line_start
 from vendorprobe.probes.text.prose import normalise, unmarked, without_markup
 

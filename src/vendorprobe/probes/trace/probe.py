@@ -10,7 +10,7 @@ from vendorprobe.audit.effects import BUILT_IN_EFFECTS
 from vendorprobe.audit.expect import Shape
 from vendorprobe.audit.fields import Defined, Distinct, OneOrMore, Table, Text
 from vendorprobe.corpora.evidence import Doubt, Hit
-from vendorprobe.corpora.interface import Unread
+from vendorprobe.corpora.unread import Unread
 from vendorprobe.errors import Unavailable, suggest
 from vendorprobe.probes.documents import ScopedClaim, Search
 from vendorprobe.probes.inquiry import Inquiry, OpenCorpus

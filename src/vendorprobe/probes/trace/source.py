@@ -11,7 +11,8 @@ from functools import cache
 
 from pydantic import TypeAdapter
 
-from vendorprobe.corpora.interface import Unread, View
+from vendorprobe.corpora.interface import View
+from vendorprobe.corpora.unread import Unread
 from vendorprobe.probes.inquiry import OpenCorpus
 from vendorprobe.probes.scan.document import Document
 from vendorprobe.probes.scan.findings_cache import FindingsCache

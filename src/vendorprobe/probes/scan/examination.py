@@ -1,0 +1,52 @@
+"""Opens one file and puts it to the examiners that ask about it. It needs nothing else, so any process can do it."""
+
+from collections.abc import Sequence
+from types import TracebackType
+from typing import Any, NamedTuple
+
+from vendorprobe.corpora.reading.files import open_file
+from vendorprobe.probes.scan.document import Document, Examiner, Unexaminable
+from vendorprobe.probes.scan.status import Classifier, EntryStatus, is_searchable
+
+
+class Reply(NamedTuple):
+    """What one examiner, known by its place among them all, made of one file."""
+
+    examiner: int
+    finding: Any = None
+    # Why it could not read all of the file.
+    hole: str | None = None
+    # A traceback can't be pickled. So a crash in a worker is met again in the run's own process, where it is logged.
+    crash: tuple[BaseException, TracebackType | None] | None = None
+
+
+class Examination:
+    def __init__(self, examiners: Sequence[Examiner[Any]], groups: Sequence[Sequence[int]]) -> None:
+        """A group is the places of some examiners that ask about the same files."""
+        self._examiners, self._groups = examiners, groups
+        self._crashed: set[int] = set()
+
+    def __call__(self, content: bytes, ending: str, groups: Sequence[int]) -> tuple[EntryStatus, list[Reply]]:
+        """An examiner that finds nothing gives no reply."""
+        opened = open_file(content, ending)
+        status = Classifier().examine(opened) or "text"
+        if not groups or not is_searchable(status):
+            return status, []
+        places = [place for group in groups for place in self._groups[group] if place not in self._crashed]
+        if opened.is_binary:
+            places = [place for place in places if reads_binaries(self._examiners[place])]
+        document, replies = Document(opened), []
+        for place in places:
+            try:
+                if (finding := self._examiners[place].examine(document)) is not None:
+                    replies.append(Reply(place, finding))
+            except Unexaminable as error:
+                replies.append(Reply(place, error.finding, hole=str(error)))
+            except BaseException as error:  # a compiled library's panic is no Exception
+                self._crashed.add(place)
+                replies.append(Reply(place, crash=(error, error.__traceback__)))
+        return status, replies
+
+
+def reads_binaries(examiner: Examiner[Any]) -> bool:
+    return getattr(examiner, "reads_binaries", False)

@@ -1,0 +1,116 @@
+"""Shares the examination of many files between this process and a few others. Where it is done changes no result."""
+
+import os
+import pickle
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, as_completed, wait
+from dataclasses import dataclass, field
+from queue import SimpleQueue
+from typing import Any, Generic, Self, TypeVar
+
+from vendorprobe import limits
+from vendorprobe.corpora.access import Access
+from vendorprobe.corpora.reading.pdf import is_pdf
+from vendorprobe.probes.scan.worker import Worker
+
+K = TypeVar("K")
+R = TypeVar("R")
+# A file's content, and whatever else the function takes.
+Arguments = tuple[bytes, *tuple[Any, ...]]
+
+_BATCH_BYTES, _BATCH_FILES = limits.MIB, 200
+# A larger file is not copied to another process.
+_LARGEST_SENT = 8 * limits.MIB
+
+
+@dataclass
+class _Batch(Generic[K]):
+    may_be_sent: bool = True
+    names: list[K] = field(default_factory=list)
+    arguments: list[Arguments] = field(default_factory=list)
+    size: int = 0
+
+    def add(self, name: K, arguments: Arguments) -> None:
+        self.names.append(name)
+        self.arguments.append(arguments)
+        self.size += len(arguments[0])
+
+
+class Workers:
+    """One for a whole run, from `Access.client`."""
+
+    def __init__(self, access: Access) -> None:
+        self._progress = access.progress
+        self._workers = [Worker() for _ in range(min((os.cpu_count() or 1) - 1, limits.WORKERS))]
+        # None stands for this process.
+        self._idle: SimpleQueue[Worker | None] = SimpleQueue()
+        for worker in (*self._workers, None):
+            self._idle.put(worker)
+        # Threads that examined side by side would only pass the interpreter back and forth at every hit.
+        self._here = threading.Lock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for worker in self._workers:
+            worker.stop()
+
+    def map(
+        self, function: Callable[..., R], files: Iterable[tuple[K, Arguments]], *, share: bool
+    ) -> Iterator[tuple[K, R]]:
+        """Each file's name and result, in any order. Only with `share` does any other process take part."""
+        if not share:
+            for batch in _batches(files):
+                yield from self._do_here(function, batch)
+            return
+        pickled, at_once = pickle.dumps(function), len(self._workers) + 1
+        with ThreadPoolExecutor(at_once) as pool:
+            pending: set[Future[list[tuple[K, R]]]] = set()
+            for batch in _batches(files):
+                if len(pending) >= at_once:
+                    done, pending = wait(pending, return_when=FIRST_COMPLETED)
+                    yield from (result for future in done for result in future.result())
+                pending.add(pool.submit(self._do_anywhere, function, pickled, batch))
+            yield from (result for future in as_completed(pending) for result in future.result())
+
+    def _do_anywhere(self, function: Callable[..., R], pickled: bytes, batch: _Batch[K]) -> list[tuple[K, R]]:
+        if not batch.may_be_sent:
+            return self._do_here(function, batch)
+        worker = self._idle.get()
+        try:
+            self._progress.checkpoint()
+            if worker and (results := worker.call(pickled, batch.arguments)) is not None:
+                return list(zip(batch.names, results, strict=True))
+            return self._do_here(function, batch)
+        finally:
+            self._idle.put(worker)
+
+    def _do_here(self, function: Callable[..., R], batch: _Batch[K]) -> list[tuple[K, R]]:
+        results = []
+        with self._here:
+            for name, arguments in zip(batch.names, batch.arguments, strict=True):
+                self._progress.checkpoint()
+                results.append((name, function(*arguments)))
+        return results
+
+
+def is_worth_sharing(sizes: Iterable[int | None]) -> bool:
+    """Whether files of these sizes take longer to examine than a process does to start."""
+    return sum(filter(None, sizes)) >= limits.SHARED_BYTES
+
+
+def _batches(files: Iterable[tuple[K, Arguments]]) -> Iterator[_Batch[K]]:
+    batch: _Batch[K] = _Batch()
+    for name, arguments in files:
+        # A PDF goes to a process of its own as it is.
+        if len(arguments[0]) > _LARGEST_SENT or is_pdf(arguments[0]):
+            yield _Batch(False, [name], [arguments])
+            continue
+        batch.add(name, arguments)
+        if batch.size >= _BATCH_BYTES or len(batch.names) >= _BATCH_FILES:
+            yield batch
+            batch = _Batch()
+    if batch.names:
+        yield batch
