@@ -1,6 +1,7 @@
 """What this copy of the program is made of: its shipped audit, its templates, and a digest of its code."""
 
 import hashlib
+import os
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -15,9 +16,11 @@ TEMPLATES = ROOT / "templates"
 @cache
 def build() -> str:
     """Changes with any edit to the code, its data or the report's templates, whatever the version number says."""
-    own = [file for file in _PACKAGE.rglob("*.*") if file.suffix in (".py", ".toml")]
-    code = [file for file in own if not file.is_relative_to(_PACKAGE / "data")]
-    return digest_of([*sorted(code), *sorted(TEMPLATES.glob("*.j2"))])
+    code: list[str] = []
+    for folder, folders, names in os.walk(_PACKAGE):
+        folders[:] = [name for name in folders if name != "__pycache__" and (folder, name) != (str(_PACKAGE), "data")]
+        code += [f"{folder}/{name}" for name in names if name.endswith((".py", ".toml"))]
+    return digest_of([*map(Path, sorted(code)), *sorted(TEMPLATES.glob("*.j2"))])
 
 
 def digest_of(files: Iterable[Path]) -> str:

@@ -4,13 +4,16 @@ import inspect
 import logging
 import pkgutil
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from importlib.metadata import EntryPoint, entry_points
 from typing import Generic, TypeVar, cast
 
 from pydantic import BaseModel
 
 T = TypeVar("T", bound=BaseModel)
+
+# It reads a file of every installed package.
+_entry_points = cache(entry_points)
 
 
 class Registry(Mapping[str, type[T]], Generic[T]):
@@ -53,7 +56,7 @@ class Registry(Mapping[str, type[T]], Generic[T]):
     @cached_property
     def plug_ins(self) -> dict[str, type[T]]:
         found: dict[str, type[T]] = {}
-        for point in sorted(entry_points(group=self._group), key=lambda point: (point.name, point.value)):
+        for point in sorted(_entry_points().select(group=self._group), key=lambda point: (point.name, point.value)):
             package = (point.dist.name, point.dist.version) if point.dist else (point.module, "")
             try:
                 found[point.name] = self._load(point, found)

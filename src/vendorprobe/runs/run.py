@@ -22,6 +22,7 @@ def make_record(access: Access, options: Options, out: Path) -> Record:
     """Checks the rows that `options` select. `out` is where the run's folder will go."""
     audit, started = access.audit, datetime.datetime.now(datetime.UTC)
     rows = select(audit, options)
+    build = shipped.build()  # before the threads, which would each work it out
     checked = check_rows(access, rows)
     by_row = {result.key: result for each in checked.values() for result in each.results}
     results = tuple(by_row[row] if options.excerpts else without_excerpts(by_row[row]) for row in rows)
@@ -32,7 +33,7 @@ def make_record(access: Access, options: Options, out: Path) -> Record:
         started=started.replace(microsecond=0),
         finished=datetime.datetime.now(datetime.UTC).replace(microsecond=0),
         versions=dict(sorted({**versions, "vendorprobe": __version__, "matcher": MATCHER_VERSION}.items())),
-        build=shipped.build(),
+        build=build,
         options=options,
         home=_home(audit, out),
         corpora={

@@ -1,6 +1,7 @@
 """Which format a text is in, and the ways in which a reader sees each."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from vendorprobe.corpora.reading import escapes, markdown, markup, pages, typesetting, wraps
@@ -85,6 +86,7 @@ _ENDINGS = {
 _FORMATS = {ending: each for endings, each in _ENDINGS.items() for ending in endings.split()}
 
 
+@lru_cache(maxsize=1 << 16)
 def ending_of(path: str) -> str:
     """All of a file's name that its reading depends on: its suffix or, if it has none, the name. In lower case."""
     name = path.rpartition("/")[2].lower()

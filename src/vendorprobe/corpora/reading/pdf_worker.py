@@ -42,15 +42,16 @@ _STEP = 1 << 20
 def _page_text(page: Any) -> str:
     textpage = page.get_textpage()
     count = textpage.count_chars()
-    characters = list(textpage.get_text_range())
-    if len(characters) != count:
-        characters = [chr(pdfium.FPDFText_GetUnicode(textpage, index)) for index in range(count)]
+    raw = textpage.get_text_range()
+    if len(raw) != count:
+        handle = textpage.raw
+        raw = "".join([chr(pdfium.FPDFText_GetUnicode(handle, index)) for index in range(count)])
+    characters = list(raw)
+    for unnamed in _UNNAMED.finditer(raw):
+        is_hyphen = pdfium.FPDFText_IsHyphen(textpage, unnamed.start()) == 1
+        characters[unnamed.start()] = "-\n" if is_hyphen else _TEX_LIGATURES.get(unnamed[0], "\ufffd")
     for index in _after_gutters(textpage):
         characters[index] = "\t" + characters[index]
-    for index, character in enumerate(characters):
-        if not character.isprintable() and _UNNAMED.match(character):
-            is_hyphen = pdfium.FPDFText_IsHyphen(textpage, index) == 1
-            characters[index] = "-\n" if is_hyphen else _TEX_LIGATURES.get(character, "\ufffd")
     text = "".join(characters).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     text = re.sub("[\ufb00-\ufb06]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
     text = _LOOSE_ACCENT.sub(_accented, text).replace("\r\n", "\n").replace("\u00ad\n", "-\n").replace("\u00ad", "")
