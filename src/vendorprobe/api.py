@@ -10,7 +10,6 @@ from vendorprobe import limits
 from vendorprobe.audit.model import Audit
 from vendorprobe.corpora.access import Access, Progress, Settings, find_mirrors
 from vendorprobe.errors import VendorprobeError
-from vendorprobe.reports import markdown
 from vendorprobe.runs.record import store
 from vendorprobe.runs.record.model import Options, Record
 from vendorprobe.runs.run import make_record
@@ -56,9 +55,16 @@ def run_audit(
     )
     select(audit, options)  # a wrong --only or --shard is refused before any folder is made
     with store.drafting(Path(out)) as draft, ThreadPoolExecutor(1) as meanwhile:
-        templates = meanwhile.submit(markdown.compiled)
+        renderer = meanwhile.submit(_renderer)
         with Access(audit=audit, evidence=draft.evidence, settings=settings, progress=Progress(progress)) as access:
             record = make_record(access, options, Path(out))
-        templates.result()
-        draft.publish(record, markdown.render_report(record))
+        draft.publish(record, renderer.result()(record))
     return record
+
+
+def _renderer() -> Callable[[Record], str]:
+    """Loading Jinja and compiling the templates takes a fifth of a short run, which has other things to wait for."""
+    from vendorprobe.reports import markdown
+
+    markdown.compiled()
+    return markdown.render_report

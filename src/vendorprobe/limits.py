@@ -27,6 +27,7 @@ UNPACKED_DEPTH = 3
 # Past so many bytes to examine in one corpus, up to so many other processes take part.
 SHARED_BYTES = 4 * MIB
 WORKERS = 3
+PIPE_BYTES = MIB
 SITE_PAGES = 5_000
 SITE_LISTINGS = 1_000
 SITE_ADDRESSES = 200_000

@@ -51,7 +51,7 @@ def environment(overrides: Path | None = None) -> Templates:
 
 @cache
 def compiled() -> Templates:
-    """With the report's templates ready. That takes a tenth of a second, so a run has it done while it waits."""
+    """With the report's templates ready."""
     templates = environment()
     for name in ("report.md.j2", "row.md.j2", "matrix.md.j2"):
         templates.get_template(name)

@@ -34,6 +34,7 @@ class GitDir:
             stderr=subprocess.DEVNULL,
             env=os.environ | ENVIRONMENT,
             bufsize=_BUFFER_BYTES,
+            pipesize=1 << 20,
         )
 
     def attempt(self, *args: str, stdin: IO[bytes] | None = None) -> bytes | None:

@@ -2,6 +2,7 @@
 
 import atexit
 import json
+import re
 import subprocess
 import sys
 import threading
@@ -12,6 +13,8 @@ from typing import NamedTuple
 from vendorprobe import limits
 
 _WORKER = Path(__file__).with_name("pdf_worker.py")
+# A server may put a byte-order mark or blank lines before it.
+_SIGNATURE = re.compile(rb"[\xef\xbb\xbf\0\t\n\r ]{0,1019}%PDF-")
 
 
 class PdfText(NamedTuple):
@@ -28,7 +31,7 @@ _OVER_LIMITS = "more than the limits of time and memory allow"
 
 
 def is_pdf(content: bytes) -> bool:
-    return content.startswith(b"%PDF-") or content[:1024].lstrip(b"\xef\xbb\xbf\0\t\n\r ").startswith(b"%PDF-")
+    return _SIGNATURE.match(content) is not None
 
 
 class _Worker:

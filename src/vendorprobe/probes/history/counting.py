@@ -30,7 +30,7 @@ class BlobCounter:
         status = Classifier().examine(opened) or "text"
         counts: Counter[Term] = Counter()
         for part in Document(opened).parts:
-            for term in self.matcher.candidates(part):
+            for term in self.matcher.scan(part).candidates:
                 if found := count(self.matcher, part, term):
                     counts[term] += found
             if part.text.is_guessed and any(not term.text.isascii() and term not in counts for term in self.terms):

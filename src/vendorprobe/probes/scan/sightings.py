@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
 from typing import NamedTuple
 
 from vendorprobe.corpora.reading import formats
@@ -36,20 +35,20 @@ def written(matcher: Matcher, document: Document, term: Term) -> Iterator[Span]:
     spans = matcher.spans(document, term)
     # A compiler packs names together with nothing between them.
     is_compiled = document.text.format is formats.BINARY and not document.text.has_lines
-    if is_compiled or (first := next(spans, None)) is None:
-        return spans
-    data, blobs = document.data, Blobs(document.data)
-    return (span for span in chain((first,), spans) if not _is_by_chance(data, blobs, *span))
+    return spans if is_compiled else _meant(document.data, spans)
 
 
-def _is_by_chance(data: bytes, blobs: Blobs, start: int, end: int) -> bool:
-    """A word by itself is meant, like a part of a path that ends in a key."""
-    return end - start < _NO_CHANCE and blobs.cover(start) and not stands_alone(data, start, end)
+def _meant(data: bytes, spans: Iterator[Span]) -> Iterator[Span]:
+    """Even in base64 a word by itself is meant, like a part of a path that ends in a key."""
+    blobs = Blobs(data)
+    for start, end in spans:
+        if end - start >= _NO_CHANCE or not blobs.cover(start) or stands_alone(data, start, end):
+            yield start, end
 
 
 def only_seen(matcher: Matcher, document: Document, term: Term) -> list[Sighting]:
     """In order. A hit that overlaps a written one, or that of an earlier rendition, is the same hit."""
-    if not (_may_match(document, term.text) if term.regex else term in matcher.possibly_seen(document)):
+    if not (_may_match(document, term.text) if term.regex else term in matcher.scan(document).possibly_seen):
         return []
     sightings: list[Sighting] = []
     taken: bytearray | None = None
@@ -69,7 +68,7 @@ def _renditions(matcher: Matcher, document: Document, term: Term) -> list[tuple[
     """Those that may have it, each with the place in the document from which it counts its offsets."""
     if term.regex or formats.may_cross_sections(term.text):
         return [(0, seen) for seen in document.renditions()]
-    sections = (each for each in document.sections() if term in matcher.possibly_seen(each[1]))
+    sections = (each for each in document.sections() if term in matcher.scan(each[1]).possibly_seen)
     return [(offset, seen) for offset, section in sections for seen in section.renditions()]
 
 

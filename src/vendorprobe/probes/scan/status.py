@@ -20,10 +20,10 @@ class Classifier:
     """Says what a file is, unless it is text that was read whole."""
 
     def examine(self, opened: Opened) -> EntryStatus | None:
-        has_text = any(text.data for text in opened.texts)
-        if opened.hole:
-            return Unread(opened.hole, is_unreadable=True, is_partial=has_text)
-        if opened.is_binary:
+        if opened.hole or opened.is_binary:
+            has_text = any(text.data for text in opened.texts)
+            if opened.hole:
+                return Unread(opened.hole, is_unreadable=True, is_partial=has_text)
             return "binary" if has_text else "media"
         data = opened.texts[0].data if opened.texts else b""
         return LFS_POINTER if len(data) < LFS_POINTER_BYTES and data.startswith(b"version https://git-lfs") else None

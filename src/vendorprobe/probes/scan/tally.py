@@ -60,7 +60,7 @@ class Tallier:
         for part in document.parts:
             is_guessed = is_guessed or part.text.is_guessed
             # A claim's terms are all regular expressions, or none is.
-            for term in self.terms if self.terms[0].regex else self.matcher.candidates(part):
+            for term in self.terms if self.terms[0].regex else self.matcher.scan(part).candidates:
                 if term in self._order and (tally := self._tally(part, term)):
                     tallies[term] = tallies[term].plus(tally) if term in tallies else tally
         found = tuple(tallies[term] for term in sorted(tallies, key=self._order.__getitem__)) if tallies else None

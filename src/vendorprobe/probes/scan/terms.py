@@ -16,11 +16,19 @@ from vendorprobe.probes.scan.spelling import NOT_ALPHANUMERIC, Term
 __all__ = ["Matcher", "Term", "stands_alone"]
 
 
-class _Scan(NamedTuple):
-    # Starts and ends by turns.
-    offsets: dict[Term, Sequence[int]]
-    # The terms whose words also follow each other with something else between them.
-    parted: set[Term]
+# For each term that a text has, starts and ends by turns.
+_Offsets = dict[Term, Sequence[int]]
+
+
+class Scan(NamedTuple):
+    """The literal terms of one document."""
+
+    # In the text as written.
+    offsets: _Offsets
+    # Those that a rendition may have more of. Few documents have any, so few are ever rendered.
+    possibly_seen: set[Term]
+    # Both together.
+    candidates: set[Term]
 
 
 class Matcher:
@@ -38,19 +46,14 @@ class Matcher:
             for name in ("_loose", "_scanner", "_letter_scanner", "_letterless", "_screen"):
                 self.__dict__.pop(name, None)
 
-    def candidates(self, document: Document) -> set[Term]:
-        """The literal terms that may be in the text as written, or in a rendition of it."""
-        return document.derived(self._candidates)
-
-    def possibly_seen(self, document: Document) -> set[Term]:
-        """The literal terms that a rendition may have more of. Few documents have any, so few are ever rendered."""
-        return document.derived(self._possibly_seen)
+    def scan(self, document: Document) -> Scan:
+        return document.derived(self._scan)
 
     def spans(self, document: Document, term: Term) -> Iterator[Span]:
         """In the text as written: left to right, without overlap."""
         if term.regex:
             return regex_spans(document.data, term)
-        return _apart(document.data, document.derived(self._written).offsets.get(term, ()), term.whole_word)
+        return _apart(document.data, self.scan(document).offsets.get(term, ()), term.whole_word)
 
     @cached_property
     def _loose(self) -> list[str]:
@@ -78,47 +81,49 @@ class Matcher:
     def _screen(self) -> Any:
         return screen_for(self._terms)
 
-    def _written(self, document: Document) -> _Scan:
-        return self._scan(document.data)
+    def _scan(self, document: Document) -> Scan:
+        offsets, parted = self._find(document.data)
+        kind = document.text.format
+        if kind is formats.PAGES:
+            possible = set(self._terms)
+        else:
+            possible = self._behind_markup(document, offsets, parted) if kind.sketches else parted
+        return Scan(offsets, possible, possible.union(offsets))
 
-    def _scan(self, data: bytes) -> _Scan:
-        scan = _Scan({}, set())
+    def _find(self, data: bytes) -> tuple[_Offsets, set[Term]]:
+        """Also the terms whose words follow each other with something else between them."""
+        offsets, parted = {}, set()
         for index, found in self._scanner(data).items():
             term = self._terms[index]
-            offsets = _exact_offsets(data, term) if self._loose[index] else found
-            if offsets:
-                scan.offsets[term] = offsets
-            if len(found) > len(offsets):
-                scan.parted.add(term)
-        return scan
+            exact = _exact_offsets(data, term) if self._loose[index] else found
+            if exact:
+                offsets[term] = exact
+            if len(found) > len(exact):
+                parted.add(term)
+        return offsets, parted
 
-    def _candidates(self, document: Document) -> set[Term]:
-        return self.possibly_seen(document).union(document.derived(self._written).offsets)
-
-    def _possibly_seen(self, document: Document) -> set[Term]:
-        scan, kind = document.derived(self._written), document.text.format
-        if kind is formats.PAGES:
-            return set(self._terms)
-        if kind.sketches is None:
-            return scan.parted
-        possible = scan.parted | self._letterless
+    def _behind_markup(self, document: Document, offsets: _Offsets, parted: set[Term]) -> set[Term]:
+        kind = document.text.format
+        possible = parted | self._letterless
         if kind in (formats.JSON, formats.YAML) and b"\\" in document.data:
             # The letters of an escape beside a whole word are not seen.
-            possible |= {term for term in scan.offsets if term.whole_word}
+            possible |= {term for term in offsets if term.whole_word}
         if kind.is_screened and self._screen and not self._screen.search(document.data):
             return possible
         if len(sections := document.sections()) > 1:
             uncut = {term for term in self._terms if formats.may_cross_sections(term.text)}
-            return uncut.union(*(self.possibly_seen(section) for _, section in sections))
+            return uncut.union(*(self.scan(section).possibly_seen for _, section in sections))
         for sketch in document.sketches():
-            possible |= self._with_more_letters(sketch, scan if sketch is document.data else None)
+            possible |= self._with_more_letters(sketch, offsets if sketch is document.data else None)
         return possible
 
-    def _with_more_letters(self, data: bytes, scan: _Scan | None) -> set[Term]:
+    def _with_more_letters(self, data: bytes, offsets: _Offsets | None) -> set[Term]:
         """The terms that a text has more of once all but its letters and digits is taken out."""
         if not (lettered := self._letter_scanner(data.translate(None, NOT_ALPHANUMERIC))):
             return set()
-        terms, offsets = self._terms, (scan or self._scan(data)).offsets
+        terms = self._terms
+        if offsets is None:
+            offsets, _ = self._find(data)
         return {terms[index] for index, each in lettered.items() if len(each) > len(offsets.get(terms[index], ()))}
 
 

@@ -3,6 +3,7 @@
 The standard library's pools would import the caller's main module once more, or fork beside running threads.
 """
 
+import gc
 import os
 import pickle
 import subprocess
@@ -11,6 +12,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import IO, Any
+
+from vendorprobe.limits import PIPE_BYTES
 
 
 class Worker:
@@ -47,6 +50,7 @@ def _start() -> "subprocess.Popen[bytes]":
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
         start_new_session=True,
+        pipesize=PIPE_BYTES,
     )
 
 
@@ -62,4 +66,5 @@ def serve(requests: IO[bytes], results: IO[bytes]) -> None:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(5_000)
     serve(sys.stdin.buffer, sys.stdout.buffer)
