@@ -14,6 +14,7 @@ T = TypeVar("T", bound=BaseModel)
 
 # It reads a file of every installed package.
 _entry_points = cache(entry_points)
+_imported = cache(pkgutil.resolve_name)
 
 
 class Registry(Mapping[str, type[T]], Generic[T]):
@@ -47,7 +48,7 @@ class Registry(Mapping[str, type[T]], Generic[T]):
         """What to ask about a record's claim or corpus. A report must not depend on which plug-ins are installed."""
         if name not in self._built_in:
             return self._base
-        return cast(type[T], pkgutil.resolve_name(f"{self._group}.{self._built_in[name]}"))
+        return cast(type[T], _imported(f"{self._group}.{self._built_in[name]}"))
 
     def rank(self, name: str) -> int:
         """For showing them in one order, the plug-ins last."""

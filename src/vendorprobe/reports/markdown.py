@@ -7,7 +7,7 @@ from pathlib import Path
 from vendorprobe.corpora.evidence import Excerpt, Hit
 from vendorprobe.reports import wording
 from vendorprobe.reports.escaping import fenced, for_markdown, web_link
-from vendorprobe.reports.templating import Templates
+from vendorprobe.reports.templating import Templates, templates_for
 from vendorprobe.reports.view import RunView
 from vendorprobe.runs.record.model import Record
 
@@ -44,7 +44,7 @@ def _block(text: str) -> Markdown:
 
 
 def environment(overrides: Path | None = None) -> Templates:
-    templates = Templates(overrides, finalize=_escape)
+    templates = templates_for(overrides, finalize=_escape)
     templates.filters.update(block=_block, link=_link, place=_place, passage=_passage)
     return templates
 

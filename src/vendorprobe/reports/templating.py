@@ -1,11 +1,12 @@
-"""The sandbox that every report's template runs in."""
+"""Where a report's templates run. With any template of a user's among them, that is a sandbox."""
 
 import traceback
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path, PurePath
 from typing import Any
 
-from jinja2 import FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from pydantic import BaseModel
 
@@ -17,10 +18,10 @@ from vendorprobe.reports import chains, glossary, wording
 _MODEL_METHODS = frozenset(dir(BaseModel))
 
 
-class Templates(ImmutableSandboxedEnvironment):
-    """A file in `overrides` replaces the shipped one of its name. `finalize` sees every value that is printed."""
+class Templates(Environment):
+    """Made by `templates_for`."""
 
-    def __init__(self, overrides: Path | None, *, finalize: Callable[[Any], str], autoescape: bool = False) -> None:
+    def __init__(self, overrides: Path | None, finalize: Callable[[Any], str], autoescape: bool) -> None:
         folders = [root / part for root in filter(None, (overrides, shipped.TEMPLATES)) for part in ("site", "")]
         super().__init__(
             loader=FileSystemLoader(folders, encoding="utf-8-sig"),
@@ -33,7 +34,6 @@ class Templates(ImmutableSandboxedEnvironment):
             keep_trailing_newline=True,
         )
         self._overrides = overrides
-        self._safe: dict[tuple[type, str], bool] = {}
         self.filters.update(
             cause=glossary.cause,
             change=wording.change,
@@ -52,14 +52,6 @@ class Templates(ImmutableSandboxedEnvironment):
         )
         self.globals.update(outcomes=glossary.OUTCOMES, statuses=glossary.STATUSES, grades=glossary.GRADES)
 
-    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
-        # Asked millions of times for a large site, and for one class and name the answer is always the same.
-        key = type(obj), attr
-        if key not in self._safe:
-            is_model_method = attr in _MODEL_METHODS and isinstance(obj, BaseModel)
-            self._safe[key] = not is_model_method and super().is_safe_attribute(obj, attr, value)
-        return self._safe[key] and not isinstance(value, PurePath)
-
     def render(self, name: str, /, **values: object) -> str:
         """A fault in someone's own template is theirs to fix, so it is told by file and line."""
         try:
@@ -72,3 +64,25 @@ class Templates(ImmutableSandboxedEnvironment):
             frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(".j2")]
             place = f"{frames[-1].filename}:{frames[-1].lineno}" if frames else f"{name}:1"
             raise VendorprobeError(f"{place}: {getattr(error, 'message', None) or error}") from None
+
+
+class _Sandbox(Templates, ImmutableSandboxedEnvironment):
+    @cached_property
+    def _safe(self) -> dict[tuple[type, str], bool]:
+        return {}
+
+    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
+        # Asked millions of times for a large site, and for one class and name the answer is always the same.
+        key = type(obj), attr
+        if key not in self._safe:
+            is_model_method = attr in _MODEL_METHODS and isinstance(obj, BaseModel)
+            self._safe[key] = not is_model_method and super().is_safe_attribute(obj, attr, value)
+        return self._safe[key] and not isinstance(value, PurePath)
+
+
+def templates_for(overrides: Path | None, *, finalize: Callable[[Any], str], autoescape: bool = False) -> Templates:
+    """A file in `overrides` replaces the shipped one of its name. `finalize` sees every value that is printed.
+
+    The sandbox adds a third to the time that a large site takes, so the shipped templates alone go without it.
+    """
+    return (_Sandbox if overrides else Templates)(overrides, finalize, autoescape)

@@ -22,6 +22,13 @@ def test_the_shipped_audits_site_has_no_broken_link_and_the_same_bytes_each_time
     assert list(broken_links(tmp_path / "one")) == []
 
 
+def test_the_shipped_templates_give_the_same_bytes_in_the_sandbox_that_a_users_run_in(project, tmp_path):
+    record(project)
+    record(project)
+    (tmp_path / "own").mkdir()
+    assert contents(build(project, "sandboxed", overrides=tmp_path / "own")) == contents(build(project))
+
+
 def test_an_answer_that_no_row_bears_out_is_never_shown_as_its_verdict(project):
     record(project)
     site = build(project)

@@ -14,7 +14,7 @@ from vendorprobe.reports.site import names
 from vendorprobe.reports.site.folder import write_site
 from vendorprobe.reports.site.tables import tables
 from vendorprobe.reports.site.view import SiteView
-from vendorprobe.reports.templating import Templates
+from vendorprobe.reports.templating import templates_for
 from vendorprobe.reports.view import RunView
 from vendorprobe.runs.drift.history import History
 
@@ -34,7 +34,7 @@ def build_site(history: History, out: Path, *, overrides: Path | None = None, ur
 
 
 def _files(run: RunView, site: SiteView, overrides: Path | None) -> Iterator[tuple[str, str]]:
-    html, text = Templates(overrides, finalize=_printed, autoescape=True), markdown.environment(overrides)
+    html, text = templates_for(overrides, finalize=_printed, autoescape=True), markdown.environment(overrides)
     html.filters.update(slug=names.slug, web_link=web_link, state=changes.state, isolated=isolated)
     html.filters.update(headline=news.headline, outages=news.outages, what_changed=news.what_changed)
     text.filters.update(state=changes.state)

@@ -15,6 +15,7 @@ from vendorprobe.runs.drift.steps import Step, advance
 from vendorprobe.runs.record.parser import StoredRun
 from vendorprobe.runs.record.result import Outcome
 from vendorprobe.runs.record.stored import Observation, StoredAnswer, StoredRow
+from vendorprobe.runs.record.stored_rows import StoredRows
 
 _ORDER = {kind: index for index, kind in enumerate(get_args(Kind))}
 
@@ -76,11 +77,9 @@ class Walk:
         self.outcomes: dict[RowKey, list[Outcome | None]] = defaultdict(list)
         # By run, why a record or one of its rows has been passed over.
         self.damaged: dict[str, str] = {}
-        # Each row's last conclusive result since it was last made to ask something else; failing that, its last.
-        self._standing: dict[RowKey, StoredRow] = {}
-        self._previous: dict[RowKey, StoredRow] = {}
-        # The rows that had a conclusive result, and have none in the last run.
-        self._unsettled: list[RowKey] = []
+        self._rows: StoredRows | None = None
+        # Of each row that is not conclusive in the last run, its last result that was, if it still asks the same.
+        self._held: dict[RowKey, StoredRow] = {}
         self._answers: dict[AnswerKey, Seen] = {}
         self._last: list[Step] = []
 
@@ -88,8 +87,12 @@ class Walk:
         """Unless the runs were to have the `same_rows`, a row that one of them lacks was only left out."""
         rows, answers = run.rows(), run.answers(self._run)
         self._run = run
-        ended = Counter(_outage(self._previous[key]) for key in self._unsettled if _is_conclusive(rows.get(key)))
-        self._last = sorted(self._advance(rows, same_rows), key=lambda step: _ORDER[step.kind])
+        ended: Counter[Outage] = Counter()
+        if (previous := self._rows) is not None:
+            ended.update(_outage(previous[key]) for key in self._held if _is_conclusive(rows.get(key)))
+            self._last = sorted(self._advance(previous, rows, same_rows), key=lambda step: _ORDER[step.kind])
+        self._rows = rows
+        self._note_outcomes(rows)
         steps = [step for step in self._last if step.is_new]
         # However many rows an outage or an edit touches, they don't push a finding off the list.
         listed = sorted(steps, key=lambda step: not step.is_finding)[: self._listed]
@@ -97,7 +100,7 @@ class Walk:
             run.heading.id,
             run.heading.started,
             dict(Counter(step.kind for step in steps)),
-            self._advance_answers(answers, same_rows),
+            self._advance_answers(answers, rows, same_rows),
             dict(Counter(_outage(step.after) for step in steps if step.after and step.kind == "unchecked")),
             dict(ended),
             sorted((step.packed() for step in listed), key=lambda step: _ORDER[step.kind]),
@@ -106,28 +109,36 @@ class Walk:
         )
         self.entries.append(entry)
 
-    def _advance(self, rows: dict[RowKey, StoredRow], same_rows: bool) -> list[Step]:
-        before, previous, index = self._standing, self._previous, len(self.entries)
-        steps = [Step("removed", row, None) for key, row in before.items() if key not in rows and same_rows]
-        self._standing, self._previous, self._unsettled = dict(rows), rows, []
-        for key, new in rows.items():
-            if key in before:
-                self._standing[key], step = advance(before[key], previous[key], new)
-                if self._standing[key] is not new:
-                    self._unsettled.append(key)
+    def _advance(self, previous: StoredRows, rows: StoredRows, same_rows: bool) -> list[Step]:
+        held, self._held = self._held, {}
+        removed = [key for key in previous if key not in rows] if same_rows else []
+        steps = [Step("removed", held.get(key) or previous[key], None) for key in removed]
+        settled = rows.unchanged_since(previous).difference(held)
+        for key in (key for key in rows if key not in settled):
+            new = rows[key]
+            if key in previous:
+                old = previous[key]
+                standing, step = advance(held.get(key, old), old, new)
+                if standing is not new:
+                    self._held[key] = standing
                 if step:
                     steps.append(step)
-            elif index and same_rows:
+            elif same_rows:
                 steps.append(Step("added", None, new))
+        return steps
+
+    def _note_outcomes(self, rows: StoredRows) -> None:
+        index = len(self.entries)
+        for key, outcome in rows.outcomes():
             outcomes = self.outcomes[key]
             if len(outcomes) < index:
                 outcomes += [None] * (index - len(outcomes))
-            outcomes.append(new.state.outcome)
-        return steps
+            outcomes.append(outcome)
 
-    def _advance_answers(self, answers: dict[AnswerKey, StoredAnswer], same_rows: bool) -> list[AnswerChange]:
-        today = self._previous
-        during_outage = {k: self._standing[k] for k in self._unsettled if today[k].state.outcome == "inconclusive"}
+    def _advance_answers(
+        self, answers: dict[AnswerKey, StoredAnswer], today: StoredRows, same_rows: bool
+    ) -> list[AnswerChange]:
+        during_outage = {key: row for key, row in self._held.items() if today[key].state.outcome == "inconclusive"}
         before, self._answers = self._answers, {key: seen(each, during_outage, today) for key, each in answers.items()}
         changes = answer_changes(before, self._answers) if self.entries else ()
         # A status says little of a run that left some of its rows out.
@@ -144,7 +155,8 @@ class Walk:
 
     def last_conclusive(self, key: RowKey) -> Observation | None:
         """Of a row of the last run."""
-        row = self._standing[key]
+        assert self._rows is not None
+        row = self._held.get(key) or self._rows[key]
         return self._observe(row) if row.state.is_conclusive else None
 
     def described(self, steps: Iterable[Step]) -> list[RowChange]:

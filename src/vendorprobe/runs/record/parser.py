@@ -14,16 +14,14 @@ import msgspec
 from pydantic_core import from_json, to_json
 
 from vendorprobe.audit.answers import Answer, Question
-from vendorprobe.audit.model import RowKey
-from vendorprobe.errors import Reason, RecordError
+from vendorprobe.errors import RecordError
 from vendorprobe.runs.record.model import FORMAT, Options, Record
-from vendorprobe.runs.record.result import AnswerStatus, Outcome, Result
+from vendorprobe.runs.record.result import AnswerStatus
 from vendorprobe.runs.record.store import RECORD, run_folder
-from vendorprobe.runs.record.stored import RowJson, RunHeading, State, StoredAnswer, StoredPart, StoredRow, undamaged
+from vendorprobe.runs.record.stored import RunHeading, StoredAnswer, StoredPart, undamaged
+from vendorprobe.runs.record.stored_rows import StoredRows
 
-_OUTCOMES = {outcome: outcome for outcome in get_args(Outcome)}
 _STATUSES = {status: status for status in get_args(AnswerStatus)}
-_REASONS = {reason: reason for reason in get_args(Reason)}
 
 
 class _Skimmed(TypedDict, total=False):
@@ -41,20 +39,7 @@ class _Skimmed(TypedDict, total=False):
     results: list[msgspec.Raw]
 
 
-class _SkimmedResult(TypedDict, total=False):
-    """What tells whether a row has changed."""
-
-    claim: Any
-    corpus: Any
-    outcome: Any
-    exact: Any
-    value: Any
-    reason: Any
-    in_index: Any
-    timeline: Any
-
-
-_RECORD, _RESULT = msgspec.json.Decoder(_Skimmed), msgspec.json.Decoder(_SkimmedResult)
+_RECORD = msgspec.json.Decoder(_Skimmed)
 
 
 class StoredRun:
@@ -78,42 +63,10 @@ class StoredRun:
         with undamaged(self.heading.file):
             return Record.model_validate(_parsed(self._content))
 
-    def rows(self) -> dict[RowKey, StoredRow]:
+    def rows(self) -> StoredRows:
+        stored = self._json
         with undamaged(self.heading.file):
-            claims, hashes = self._audit.get("claims", {}), self._json["claim_hashes"]
-            if not all(isinstance(claim, dict) for claim in claims.values()):
-                raise ValueError("a claim is not a table")
-            corpora = {name: self._corpus(name, read) for name, read in self._json["corpora"].items()}
-            rows = {}
-            for written in self._json["results"]:
-                result = _RESULT.decode(written)
-                claim, name = key = result["claim"], result["corpus"]
-                corpus, read, target, pin, vendor = corpora[name]
-                outcome, exact = _OUTCOMES[result["outcome"]], result["exact"]
-                state = State(
-                    (hashes.get(claim, ""), target),
-                    outcome,
-                    exact,
-                    outcome in ("holds", "fails") or (outcome == "measured" and exact),
-                    result["value"],
-                    pin,
-                    self.heading.versions,
-                    _REASONS.get(result["reason"]),
-                    bool(result.get("in_index")),
-                    Result.model_validate(msgspec.json.decode(written)).since if "timeline" in result else None,
-                )
-                parts = RowJson(written.copy(), claims[claim], corpus, read)
-                rows[key] = StoredRow(state, self.heading, vendor, str(read["surface"]), parts)
-            return rows
-
-    def _corpus(self, name: str, read: Any) -> tuple[Any, Any, object, str | None, str | None]:
-        corpus = self._audit["corpora"][name]
-        target = {key: value for key, value in corpus.items() if key not in ("note", "vendor")}
-        vendor = self._vendor(corpus["vendor"]) if "vendor" in corpus else None
-        return corpus, read, target, None if read["pin"] == read["date"] else read["pin"], vendor
-
-    def _vendor(self, name: str) -> str:
-        return str(self._audit["vendors"][name]["name"])
+            return StoredRows(self.heading, self._audit, stored["claim_hashes"], stored["corpora"], stored["results"])
 
     def answers(self, earlier: "StoredRun | None" = None) -> dict[tuple[str, str], StoredAnswer]:
         """By the ids of their vendor and question. An `earlier` run of the same audit saves reading them again."""
@@ -141,7 +94,7 @@ class StoredRun:
             rows = tuple(key for key in keys if audit["corpora"][key[1]].get("vendor") == vendor)
             means = question.verdicts[part.verdict].means if part.verdict in question.verdicts else ""
             parts.append(StoredPart(part.of, part.verdict, question.label_of(part.verdict), means, status, rows))
-        return StoredAnswer(vendor, name, self._vendor(vendor), question.asks, tuple(parts))
+        return StoredAnswer(vendor, name, str(audit["vendors"][vendor]["name"]), question.asks, tuple(parts))
 
 
 def _skimmed(content: bytes, file: Path) -> _Skimmed:

@@ -1,5 +1,6 @@
 """A judged row, and an answer's derived standing, as the record holds them."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import Field
@@ -23,6 +24,11 @@ class Span(Recorded):
     # Why its releases could not be checked, or the value that they share in a claim that only measures.
     reason: Reason | None = None
     value: Value | None = None
+
+
+def since(timeline: Sequence[Span]) -> str | None:
+    """The release since which a claim has held, where the one before is known not to."""
+    return timeline[-1].first if [span.outcome for span in timeline[-2:]] == ["fails", "holds"] else None
 
 
 class Result(Recorded):
@@ -64,10 +70,7 @@ class Result(Recorded):
 
     @property
     def since(self) -> str | None:
-        """The release since which the claim has held, where the one before is known not to."""
-        if len(self.timeline) < 2 or [span.outcome for span in self.timeline[-2:]] != ["fails", "holds"]:
-            return None
-        return self.timeline[-1].first
+        return since(self.timeline)
 
     @property
     def is_vouched(self) -> bool:
