@@ -11,12 +11,13 @@ def plant_terms(matcher: Matcher, terms: Sequence[Term], specimen: str | None) -
     """Every term must match the specimen or, if it is a literal, each of its own spellings."""
     if specimen is None and any(term.regex for term in terms):
         return None
-    missed = [
-        term.text
-        for term in terms
-        for text in (term.specimens() if specimen is None else [specimen])
-        if not any(matcher.spans(Document(text.encode()), term))
-    ]
+    missed = [term.text for term in terms if not _finds(matcher, term, specimen)]
     planted = "planted spellings" if specimen is None else "the specimen"
     detail = f"“{missed[0]}” was not found in {planted}." if missed else f"Every term was found in {planted}."
     return ControlResult(kind="planted", passed=not missed, detail=detail)
+
+
+def _finds(matcher: Matcher, term: Term, specimen: str | None) -> bool:
+    texts = term.specimens() if specimen is None else [specimen]
+    found = matcher.spans(Document("\n~\n".join(texts).encode()), term)
+    return sum(1 for _ in found) >= len(texts)

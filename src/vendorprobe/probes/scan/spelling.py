@@ -1,7 +1,9 @@
 """A term, and the expressions over UTF-8 bytes that match each way to spell it."""
 
 import re
+import string
 import unicodedata
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from vendorprobe.audit.separators import SEPARATOR
@@ -12,6 +14,10 @@ _DASH = r"[-_]|\xc2\xad|\xe2\x80[\x90-\x95]|\xe2\x88\x92"
 _SPACE = r"[\t-\r\x1c- ]|\xc2[\x85\xa0]|\xe1\x9a\x80|\xe2\x80[\x80-\x8a\xa8\xa9\xaf]|\xe2\x81\x9f|\xe3\x80\x80"
 _JOINT = rf"(?:{_DASH}|(?:{_SPACE})+|-\n[\t ]*)?"
 NOT_ALPHANUMERIC = bytes(byte for byte in range(256) if not bytes([byte]).isalnum())
+# A sketch has lost every comma and full stop that is part of the markup. Any that it still has is seen.
+MAY_BE_UNSEEN = NOT_ALPHANUMERIC.translate(None, b",.")
+# Most corpora of an audit are searched for the same terms.
+_TERMS_KEPT = 2_000
 _STRAIGHT = {"‘": "'", "’": "'", "“": '"', "”": '"'}
 
 
@@ -44,20 +50,34 @@ class Term(NamedTuple):
         return f"(?<![[:alnum:]])(?:{pattern})(?![[:alnum:]])" if self.whole_word else pattern
 
 
+@lru_cache(maxsize=_TERMS_KEPT)
 def exact(term: Term) -> str:
     return _JOINT.join("".join(_letter(char, term.case_sensitive) for char in word) for word in term.words())
 
 
+@lru_cache(maxsize=_TERMS_KEPT)
 def loose(term: Term) -> str:
-    """Its runs of letters and digits, with anything between them that a reader may not see. Empty if it has but one."""
-    runs = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", term.text))
-    spelled = ["".join(_letter(char, term.case_sensitive) for char in run) for run in runs]
-    return wraps.BETWEEN_WORDS.join(spelled) if len(runs) > 1 else ""
+    """Its runs of letters and digits, with anything between them that `wraps` may take out. Empty if it has but one.
+
+    It is for a scanner that knows the case of ASCII letters.
+    """
+    text = unicodedata.normalize("NFC", term.text)
+    runs = re.findall(r"[^\W_]+", text)
+    spelled = ["".join(_letter(char, term.case_sensitive or char.isascii()) for char in run) for run in runs]
+    never = "".join(f"\\x{ord(char):02x}" for char in string.punctuation if char not in f"_{wraps.TAKEN_OUT}{text}")
+    between = rf"""(?:[^0-9A-Za-z{never}]|\\[nt]|[fr]["'])*"""
+    return between.join(spelled) if len(runs) > 1 else ""
 
 
 def letters(term: Term) -> str:
     """What is left of it in a text from which all that is `NOT_ALPHANUMERIC` has been taken out."""
     return re.sub("[^0-9A-Za-z]", "", unicodedata.normalize("NFC", term.text))
+
+
+def skeleton(term: Term) -> str:
+    """An expression for what is left of it once all that `MAY_BE_UNSEEN` is taken out. Empty if that has no letter."""
+    left = unicodedata.normalize("NFC", term.text).encode(errors="replace").translate(None, MAY_BE_UNSEEN)
+    return re.escape(left.decode()) if letters(term) else ""
 
 
 def compiled(expression: str) -> Any:

@@ -11,7 +11,7 @@ from vendorprobe.probes.scan.document import Document, Span
 from vendorprobe.probes.scan.regexes import regex_spans
 from vendorprobe.probes.scan.scanner import Expression, Scanner
 from vendorprobe.probes.scan.screen import screen_for
-from vendorprobe.probes.scan.spelling import NOT_ALPHANUMERIC, Term
+from vendorprobe.probes.scan.spelling import MAY_BE_UNSEEN, Term
 
 __all__ = ["Matcher", "Term", "stands_alone"]
 
@@ -71,7 +71,7 @@ class Matcher:
 
     @cached_property
     def _letter_scanner(self) -> Scanner:
-        return Scanner(tuple(Expression(spelling.letters(term), term.case_sensitive) for term in self._terms))
+        return Scanner(tuple(Expression(spelling.skeleton(term), term.case_sensitive) for term in self._terms))
 
     @cached_property
     def _letterless(self) -> set[Term]:
@@ -118,8 +118,8 @@ class Matcher:
         return possible
 
     def _with_more_letters(self, data: bytes, offsets: _Offsets | None) -> set[Term]:
-        """The terms that a text has more of once all but its letters and digits is taken out."""
-        if not (lettered := self._letter_scanner(data.translate(None, NOT_ALPHANUMERIC))):
+        """The terms that a text has more of once all that may be markup is taken out."""
+        if not (lettered := self._letter_scanner(data.translate(None, MAY_BE_UNSEEN))):
             return set()
         terms = self._terms
         if offsets is None:
