@@ -24,10 +24,11 @@ PDF_MEMORY_BYTES = 768 * MIB
 UNPACKED_BYTES = 64 * MIB
 UNPACKED_MEMBERS = 20_000
 UNPACKED_DEPTH = 3
-# Past so many bytes to examine in one corpus, up to so many other processes take part.
-SHARED_BYTES = 4 * MIB
+# Once a run has so many bytes to examine, or has examined for so long, up to so many other processes take part.
+SHARED_BYTES = 64 * MIB
+SHARED_SECONDS = 0.5
 WORKERS = 3
-PIPE_BYTES = MIB
+BATCH_BYTES = MIB
 SITE_PAGES = 5_000
 SITE_LISTINGS = 1_000
 SITE_ADDRESSES = 200_000

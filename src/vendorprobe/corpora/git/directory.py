@@ -13,6 +13,7 @@ from typing import IO
 from vendorprobe.corpora.interface import Entry
 from vendorprobe.corpora.unread import MISSING
 from vendorprobe.errors import DamagedCopy, Unavailable
+from vendorprobe.pipes import widen
 
 ENVIRONMENT = {"LC_ALL": "C", "GIT_NO_REPLACE_OBJECTS": "1", "GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0"}
 _BUFFER_BYTES = 1 << 16
@@ -34,7 +35,6 @@ class GitDir:
             stderr=subprocess.DEVNULL,
             env=os.environ | ENVIRONMENT,
             bufsize=_BUFFER_BYTES,
-            pipesize=1 << 20,
         )
 
     def attempt(self, *args: str, stdin: IO[bytes] | None = None) -> bytes | None:
@@ -103,6 +103,7 @@ class GitDir:
         with _file_of("\n".join(wanted).encode()) as requests:
             process = self._start(("cat-file", "--batch", "--buffer"), requests)
         assert process.stdout
+        widen(process.stdout)
         try:
             for _ in wanted:
                 header = process.stdout.readline().split()

@@ -12,7 +12,7 @@ from vendorprobe.probes.inquiry import OpenCorpus
 from vendorprobe.probes.scan.findings_cache import FindingsCache
 from vendorprobe.probes.scan.status import TOO_LARGE, EntryStatus
 from vendorprobe.probes.scan.terms import Matcher, Term
-from vendorprobe.probes.scan.workers import Arguments, Workers, is_worth_sharing
+from vendorprobe.probes.scan.workers import Arguments, Workers
 
 
 class FileVersions:
@@ -58,7 +58,7 @@ class FileVersions:
         unknown = (key.partition(" ")[0] for key in cache.digests(cache.bits(keys.values()) & ~answers.examined))
         # A file's versions are stored as deltas of each other, so they are read together.
         due = sorted(unknown, key=self._due.__getitem__)
-        read = self._read(due, share=is_worth_sharing(sizes[blob] for blob in due))
+        read = self._read(due, sum(sizes[blob] or 0 for blob in due))
         unread |= {blob: counted for blob, counted in read.items() if counted.status == MISSING}
         answers.found |= {keys[blob]: counted for blob, counted in read.items() if blob not in unread}
         answers.examined |= cache.bits(keys[blob] for blob in due if blob not in unread)
@@ -66,7 +66,7 @@ class FileVersions:
         self._blobs |= {blob: answers.found[key] for blob, key in keys.items() if key in answers.found} | unread
         self._due = {}
 
-    def _read(self, blobs: list[str], *, share: bool) -> dict[str, Counted]:
+    def _read(self, blobs: list[str], size: int) -> dict[str, Counted]:
         found = {}
 
         def delivered() -> Iterator[tuple[str, Arguments]]:
@@ -78,7 +78,7 @@ class FileVersions:
                     yield blob, (content, ending_of(self._due[blob]))
 
         counter = BlobCounter(tuple(self._terms))
-        for blob, counted in self._visit.client(Workers).map(counter.of_file, delivered(), share=share):
+        for blob, counted in self._visit.client(Workers).map(counter.of_file, delivered(), size):
             if counted:
                 found[blob] = counted
         return found

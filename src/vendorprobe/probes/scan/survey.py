@@ -23,7 +23,7 @@ from vendorprobe.probes.scan.findings_cache import FindingsCache
 from vendorprobe.probes.scan.scope import Scope, key_of
 from vendorprobe.probes.scan.status import LFS_POINTER_BYTES, TOO_LARGE, Classifier, EntryStatus, is_searchable
 from vendorprobe.probes.scan.terms import Matcher
-from vendorprobe.probes.scan.workers import Arguments, Workers, is_worth_sharing
+from vendorprobe.probes.scan.workers import Arguments, Workers
 
 F = TypeVar("F")
 
@@ -141,8 +141,9 @@ class Survey:
                     yield entry, (content, self._ending(entry), due[entry.path])
 
         is_plugged_in = any(getattr(findings.examiner, "is_plugged_in", False) for findings in questions)
-        share = not is_plugged_in and is_worth_sharing(entry.size for entry in entries)
-        for entry, (status, replies) in self._visit.client(Workers).map(examination, delivered(), share=share):
+        size = sum(entry.size or 0 for entry in entries) * max(1, len(questions))
+        workers = self._visit.client(Workers)
+        for entry, (status, replies) in workers.map(examination, delivered(), size, is_local=is_plugged_in):
             undelivered.discard(entry)
             statuses[entry.path] = self._noted(entry, status)
             for reply in replies:

@@ -13,7 +13,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import IO, Any
 
-from vendorprobe.limits import PIPE_BYTES
+from vendorprobe.pipes import widen
 
 
 class Worker:
@@ -43,15 +43,17 @@ class Worker:
 
 def _start() -> "subprocess.Popen[bytes]":
     # It must import the very code that this process did, and nothing from the current folder.
-    return subprocess.Popen(
+    process = subprocess.Popen(
         [sys.executable, "-P", "-m", __name__],
         env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
         start_new_session=True,
-        pipesize=PIPE_BYTES,
     )
+    assert process.stdin
+    widen(process.stdin)
+    return process
 
 
 def serve(requests: IO[bytes], results: IO[bytes]) -> None:

@@ -3,6 +3,7 @@
 import os
 import pickle
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, as_completed, wait
 from dataclasses import dataclass, field
@@ -19,7 +20,7 @@ R = TypeVar("R")
 # A file's content, and whatever else the function takes.
 Arguments = tuple[bytes, *tuple[Any, ...]]
 
-_BATCH_BYTES, _BATCH_FILES = limits.MIB, 200
+_BATCH_FILES = 200
 # A larger file is not copied to another process.
 _LARGEST_SENT = 8 * limits.MIB
 
@@ -49,6 +50,7 @@ class Workers:
             self._idle.put(worker)
         # Threads that examined side by side would only pass the interpreter back and forth at every hit.
         self._here = threading.Lock()
+        self._bytes_asked, self._seconds_here = 0, 0.0
 
     def __enter__(self) -> Self:
         return self
@@ -57,11 +59,17 @@ class Workers:
         for worker in self._workers:
             worker.stop()
 
+    @property
+    def _is_worth_sharing(self) -> bool:
+        """Whether this run has so much to examine that it pays to start other processes."""
+        return self._bytes_asked >= limits.SHARED_BYTES or self._seconds_here >= limits.SHARED_SECONDS
+
     def map(
-        self, function: Callable[..., R], files: Iterable[tuple[K, Arguments]], *, share: bool
+        self, function: Callable[..., R], files: Iterable[tuple[K, Arguments]], size: int, *, is_local: bool = False
     ) -> Iterator[tuple[K, R]]:
-        """Each file's name and result, in any order. Only with `share` does any other process take part."""
-        if not share:
+        """Each file's name and result, in any order. `size` is of them all, counted once for each examiner."""
+        self._bytes_asked += size
+        if is_local or size < limits.BATCH_BYTES:
             for batch in _batches(files):
                 yield from self._do_here(function, batch)
             return
@@ -76,7 +84,7 @@ class Workers:
             yield from (result for future in as_completed(pending) for result in future.result())
 
     def _do_anywhere(self, function: Callable[..., R], pickled: bytes, batch: _Batch[K]) -> list[tuple[K, R]]:
-        if not batch.may_be_sent:
+        if not batch.may_be_sent or not self._is_worth_sharing:
             return self._do_here(function, batch)
         worker = self._idle.get()
         try:
@@ -90,15 +98,12 @@ class Workers:
     def _do_here(self, function: Callable[..., R], batch: _Batch[K]) -> list[tuple[K, R]]:
         results = []
         with self._here:
+            started = time.thread_time()
             for name, arguments in zip(batch.names, batch.arguments, strict=True):
                 self._progress.checkpoint()
                 results.append((name, function(*arguments)))
+            self._seconds_here += time.thread_time() - started
         return results
-
-
-def is_worth_sharing(sizes: Iterable[int | None]) -> bool:
-    """Whether files of these sizes take longer to examine than a process does to start."""
-    return sum(filter(None, sizes)) >= limits.SHARED_BYTES
 
 
 def _batches(files: Iterable[tuple[K, Arguments]]) -> Iterator[_Batch[K]]:
@@ -109,7 +114,7 @@ def _batches(files: Iterable[tuple[K, Arguments]]) -> Iterator[_Batch[K]]:
             yield _Batch(False, [name], [arguments])
             continue
         batch.add(name, arguments)
-        if batch.size >= _BATCH_BYTES or len(batch.names) >= _BATCH_FILES:
+        if batch.size >= limits.BATCH_BYTES or len(batch.names) >= _BATCH_FILES:
             yield batch
             batch = _Batch()
     if batch.names:
