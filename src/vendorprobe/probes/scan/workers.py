@@ -69,14 +69,19 @@ class Workers:
     ) -> Iterator[tuple[K, R]]:
         """Each file's name and result, in any order. `size` is of them all, counted once for each examiner."""
         self._bytes_asked += size
-        if is_local or size < limits.BATCH_BYTES:
-            for batch in _batches(files):
-                yield from self._do_here(function, batch)
-            return
+        batches = _batches(files)
+        may_share = not is_local and size >= limits.BATCH_BYTES
+        while not (may_share and self._is_worth_sharing):
+            if (batch := next(batches, None)) is None:
+                return
+            yield from self._do_here(function, batch)
+        yield from self._share(function, batches)
+
+    def _share(self, function: Callable[..., R], batches: Iterable[_Batch[K]]) -> Iterator[tuple[K, R]]:
         pickled, at_once = pickle.dumps(function), len(self._workers) + 1
         with ThreadPoolExecutor(at_once) as pool:
             pending: set[Future[list[tuple[K, R]]]] = set()
-            for batch in _batches(files):
+            for batch in batches:
                 if len(pending) >= at_once:
                     done, pending = wait(pending, return_when=FIRST_COMPLETED)
                     yield from (result for future in done for result in future.result())
@@ -84,7 +89,7 @@ class Workers:
             yield from (result for future in as_completed(pending) for result in future.result())
 
     def _do_anywhere(self, function: Callable[..., R], pickled: bytes, batch: _Batch[K]) -> list[tuple[K, R]]:
-        if not batch.may_be_sent or not self._is_worth_sharing:
+        if not batch.may_be_sent:
             return self._do_here(function, batch)
         worker = self._idle.get()
         try:

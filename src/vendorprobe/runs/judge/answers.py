@@ -1,7 +1,7 @@
 """An answer's status and grade are derived from the rows it rests on, never typed."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import get_args
+from typing import TYPE_CHECKING, get_args
 
 from vendorprobe.audit.answers import Part
 from vendorprobe.audit.model import Audit, Claim, RowKey
@@ -9,7 +9,9 @@ from vendorprobe.audit.verdicts import VerdictKind
 from vendorprobe.probes.measurement import Grade
 from vendorprobe.probes.registry import PROBES
 from vendorprobe.runs.record.result import AnswerStatus, PartStanding, Result, Standing
-from vendorprobe.runs.record.stored import State
+
+if TYPE_CHECKING:
+    from vendorprobe.runs.record.stored import State
 
 _STRONGEST_FIRST: tuple[Grade, ...] = get_args(Grade)
 
@@ -44,7 +46,7 @@ def _standing(audit: Audit, vendor: str, name: str, results: Mapping[RowKey, Res
     return Standing(vendor=vendor, question=name, status=headline.status, grade=grade, parts=parts)
 
 
-def status_of(rows: Sequence[Result | State | None]) -> AnswerStatus:
+def status_of(rows: "Sequence[Result | State | None]") -> AnswerStatus:
     """None is a row that was not run, and counts as inconclusive."""
     counted = [row for row in rows if row is None or row.outcome not in ("measured", "skipped")]
     holding = [row for row in counted if row and row.outcome == "holds"]
