@@ -7,7 +7,6 @@ from vendorprobe.probes.registry import PROBES
 from vendorprobe.reports import wording
 from vendorprobe.reports.escaping import one_line
 from vendorprobe.runs.drift.changes import Kind, RowChange, word_difference
-from vendorprobe.runs.record.result import Result
 from vendorprobe.runs.record.stored import Observation
 
 TITLES: dict[Kind, str] = {
@@ -88,11 +87,6 @@ def finding(seen: Observation) -> Iterator[str]:
         yield f"{near.note} {one_line(near.path)}" + (f": {one_line(near.excerpt.match)}" if near.excerpt else "")
     if paths := list(dict.fromkeys(hit.path for hit in result.hits)):
         yield one_line(f"in: {wording.value(paths)}")
-
-
-def correction(result: Result) -> list[str]:
-    """For a claim whose file has moved: where to, and the TOML that follows it there."""
-    return [*result.notes[-1:], *result.corrected.splitlines()] if result.corrected else []
 
 
 def as_json(change: RowChange) -> dict[str, object]:

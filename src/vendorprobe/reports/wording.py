@@ -184,3 +184,8 @@ def scope_of_run(options: Options) -> str:
         options.as_of and f"as of {options.as_of}",
     ]
     return "; ".join(part for part in parts if isinstance(part, str))
+
+
+def correction(result: Result) -> list[str]:
+    """For a claim whose file has moved: where to, and the TOML that follows it there."""
+    return [*result.notes[-1:], *result.corrected.splitlines()] if result.corrected else []

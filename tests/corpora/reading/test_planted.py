@@ -35,6 +35,7 @@ def commented(marker):
 WRAPPED = [TERM, "echo\nweighting"]
 MARKED = [*WRAPPED, "**echo** weighting", "_echo_ `weighting`", "[echo](a/b 'c') weighting", "ec**ho** weighting"]
 TAGGED = [*WRAPPED, "<b>echo</b>&nbsp;weighting", "&#101;cho<br>weight<i\nid='>'>ing</i>", "echo weight&shy;ing"]
+COLOURED = ["\x1b[1mecho\x1b[0m weighting", "\x1b[1;32mecho weighting\x1b[m", "echo \x1b[31m\x1b[Kweight\x1b[0ming"]
 FORMATS = {
     "a.md": (str, [*MARKED, "<b>echo</b>&nbsp;weighting"]),
     "quoted.md": (commented("> "), MARKED),
@@ -51,10 +52,20 @@ FORMATS = {
     "a.py": (commented("# "), WRAPPED),
     "a.sql": (commented("-- "), WRAPPED),
     "a.java": (lambda text: f"/**\n{commented(' * ')(text)}\n */", WRAPPED),
-    "strings.py": ('a = ("{}")'.format, ['echo "\n    f"weighting', r"echo\nweighting"]),
+    "strings.py": ('a = ("{}")'.format, ['echo "\n    f"weighting', r"echo\nweighting", 'echo weigh"\n"ting']),
+    "a.c": ('a = "{}";'.format, ["ec\\\nho weighting", 'ec" +\n  "ho weighting']),
+    "a.log": (str, COLOURED),
+    "output.md": ("```\n{}\n```".format, COLOURED),
+    "output.ipynb": (notebook, COLOURED),
+    "escaped.json": (lambda text: json.dumps(text).replace("<", r"\u003c").replace("&", r"\u0026"), TAGGED),
+    "slashes.json": (lambda text: json.dumps(text).replace("/", r"\/"), TAGGED),
+    "fenced.json": (lambda text: json.dumps(["\n```py\n", text]), MARKED),
+    "long.json": (lambda text: json.dumps([*["a, b"] * 9000, text, *["c"] * 9000], indent=0), MARKED),
     "utf16.txt": (lambda text: text.replace("\n", "\r\n").encode("utf-16"), MARKED),
     "utf32.txt": (lambda text: text.encode("utf-32"), WRAPPED),
     "unmarked.txt": (lambda text: text.encode("utf-16-be"), WRAPPED),
+    "unmarked-32.txt": (lambda text: text.encode("utf-32-le"), WRAPPED),
+    "unmarked-32-be.txt": (lambda text: text.encode("utf-32-be"), WRAPPED),
     "latin.txt": (lambda text: f"é {text}".encode("latin-1"), WRAPPED),
     "a.so": (lambda text: b"\x7fELF\0\0\1\xfe%b\0\0" % text.encode(), WRAPPED),
     "a.docx": (lambda text: docx(*text.split("|")), [TERM, "ec|ho |weighting"]),

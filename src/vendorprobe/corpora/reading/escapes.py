@@ -14,10 +14,12 @@ _NEXT_LINE = rb'(?<=\\n)",\s*+"'
 _JSON = re.compile(b"(%b)(?:%b)?" % (_JSON_ESCAPES, _NEXT_LINE))
 # The end of a string that does not go on in the next.
 BETWEEN_STRINGS = re.compile(rb'",(?<!\\",)(?<!\\n",)')
+_COLOUR = rb"(?:e|x1[bB]|u001[bB])\[[0-9;:]*[mK]"
 # The escapes that hold a letter, but for those that stand for a printable ASCII character.
-IN_JSON = re.compile(rb"\\(?:[\\bfnrt]|u(?!00[2-7])[0-9a-fA-F]{4})")
+IN_JSON = re.compile(rb'\\(?:n",\s*+"|[\\bfnrt]|%b|u(?!00[2-7])[0-9a-fA-F]{4})' % _COLOUR)
 IN_YAML = re.compile(
-    rb"\\(?:(?!(?:u00|x|U000000)[2-7][0-9a-fA-F])(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|U[0-9a-fA-F]{8}|[\\a-zLNP0]))"
+    rb"\\(?!(?:u00|x|U000000)[2-7][0-9a-fA-F])(?:%b|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|U[0-9a-fA-F]{8}|[\\a-zLNP0])"
+    % _COLOUR
 )
 _ESCAPED_ASCII = re.compile(rb"\\(?:(?:u00|x|U000000)([2-7][0-9a-fA-F])|/)")
 _YAML_ESCAPE = re.compile(rb"\\(?:\n[ \t]*|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|U[0-9a-fA-F]{8}|[ -~])|''")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from vendorprobe.corpora.reading import escapes, markdown, markup, pages, typesetting, wraps
+from vendorprobe.corpora.reading import colours, escapes, markdown, markup, pages, typesetting, wraps
 from vendorprobe.corpora.reading.rendition import Lens, Step
 
 # The ending of a text that was taken out of a web page, whose address says little about it.
@@ -19,6 +19,7 @@ UNSEEN = "(?:{})".format(
             r"\]\((?:[^()]|\([^()]*\))*\)|\]\[[^\[\]]*\]",  # a link's target
             r"&#?\w+;",  # an entity
             r"\\[a-zLNP0]|\\[uxU][0-9a-fA-F]+",  # an escape
+            r"(?:\x1b|\\(?:e|x1[bB]|u001[bB]))\[[0-9;:]*[mK]",  # a terminal's code for a colour
         )
     )
 )
@@ -43,12 +44,12 @@ def _sketches_of_markdown(data: bytes) -> tuple[bytes, ...]:
 
 
 def _sketches_of_json(data: bytes) -> tuple[bytes, ...]:
-    marked, decoded = escapes.sketches(data, escapes.IN_JSON)
+    marked, decoded = escapes.sketches(colours.sketch(data), escapes.IN_JSON)
     return marked, markdown.sketch(decoded)
 
 
 def _sketches_of_yaml(data: bytes) -> tuple[bytes, ...]:
-    marked, decoded = escapes.sketches(data, escapes.IN_YAML)
+    marked, decoded = escapes.sketches(colours.sketch(data), escapes.IN_YAML)
     return data, marked, markdown.sketch(decoded)
 
 
@@ -59,7 +60,7 @@ def _typeset(step: Step) -> Format:
 _WRAPS = (Lens((wraps.comments,)), Lens((wraps.comments, wraps.strings)))
 _PROSE = (markup.rendered, markdown.unindented, markdown.rendered)
 # Descriptions and a notebook's cells are Markdown. A fence in one string must not make code of those after it.
-_IN_STRINGS = (markdown.unfenced, *_PROSE)
+_IN_STRINGS = (colours.rendered, markdown.unfenced, *_PROSE)
 _JSON, _YAML = (Lens((step,), drops_markup=False) for step in (escapes.json_strings, escapes.yaml_strings))
 
 BINARY = Format(())
@@ -72,6 +73,10 @@ JSON = Format(
     is_screened=True,
 )
 YAML = Format((_YAML, *_WRAPS, Lens((*_YAML.steps, *_IN_STRINGS))), _sketches_of_yaml, is_screened=True)
+COLOURED = Format(
+    (*(Lens((colours.rendered, *steps)) for steps in ((), (markdown.rendered,), _PROSE)), *_WRAPS),
+    lambda data: _sketches_of_markdown(colours.sketch(data)),
+)
 PAGES = Format((*pages.lenses(pages.Hyphens()), *pages.lenses(pages.Hyphens(None))))
 
 _ENDINGS = {
@@ -98,7 +103,8 @@ def ending_of(path: str) -> str:
 
 def format_of(data: bytes, ending: str) -> Format:
     if ending != EXTRACTED:
-        return _FORMATS.get(ending, SOURCE)
+        named = _FORMATS.get(ending, SOURCE)
+        return COLOURED if (named is SOURCE or named is MARKDOWN) and colours.has_codes(data) else named
     if data.endswith(b"\f"):
         return PAGES
     return JSON if data[:100].lstrip().startswith((b"{", b'["', b"[{", b"[\n")) or b'\\"' in data else MARKDOWN

@@ -11,6 +11,8 @@ _STRING_GOES_ON = rb"""["'`][ \t]*+[+\\]?[ \t]*+\n[ \t]*+\+?[ \t]*+[fr]?["'`](?!
 _IN_STRINGS = re.compile(rb"""\\[\\nt"']|(?<!["'])%b""" % _STRING_GOES_ON)
 _LETTERS_IN_STRINGS = re.compile(rb"""\\(?:[\\nt]|u[0-9a-fA-F]{4})|\n[ \t+]*+[fr]["']""")
 _ESCAPED = {b"\\\\": b"\\", b"\\n": b"\n", b"\\t": b"\t", b'\\"': b'"', b"\\'": b"'"}
+# For a scanner: a string that goes on in the middle of a word.
+SPLIT_WORD = r"""[0-9A-Za-z](?:["'`][ \t]*[+\\]?[ \t]*\n[ \t]*\+?[ \t]*[fr]?["'`]|\\\n[ \t]*)+[0-9A-Za-z]"""
 # All the punctuation that these steps can take out from between two words.
 TAKEN_OUT = "/!#:'*-|;%>\"`+\\"
 

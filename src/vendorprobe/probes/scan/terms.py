@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from vendorprobe.corpora.reading import formats
+from vendorprobe.corpora.reading import formats, wraps
 from vendorprobe.probes.scan import spelling
 from vendorprobe.probes.scan.document import Document, Span
 from vendorprobe.probes.scan.regexes import regex_spans
@@ -62,12 +62,11 @@ class Matcher:
     @cached_property
     def _scanner(self) -> Scanner:
         """A term of several words is slow to compile, so it has only its loose form here. Few texts have even that."""
-        return Scanner(
-            tuple(
-                Expression(loose or spelling.exact(term), term.case_sensitive, has_starts=not loose)
-                for term, loose in zip(self._terms, self._loose, strict=True)
-            )
-        )
+        expressions = [
+            Expression(loose or spelling.exact(term), term.case_sensitive, has_starts=not loose)
+            for term, loose in zip(self._terms, self._loose, strict=True)
+        ]
+        return Scanner((*expressions, Expression(wraps.SPLIT_WORD, case_sensitive=True)))
 
     @cached_property
     def _letter_scanner(self) -> Scanner:
@@ -91,21 +90,26 @@ class Matcher:
         return Scan(offsets, possible, possible.union(offsets))
 
     def _find(self, data: bytes) -> tuple[_Offsets, set[Term]]:
-        """Also the terms whose words follow each other with something else between them."""
+        """Also the terms that the end of a line, in a comment or a string, may stand in the middle of."""
         offsets, parted = {}, set()
-        for index, found in self._scanner(data).items():
+        scanned = self._scanner(data)
+        splits_a_word = scanned.pop(len(self._terms), None)
+        for index, found in scanned.items():
             term = self._terms[index]
             exact = _exact_offsets(data, term) if self._loose[index] else found
             if exact:
                 offsets[term] = exact
             if len(found) > len(exact):
                 parted.add(term)
+        if splits_a_word:
+            parted |= self._with_more_letters(wraps.sketch(data), offsets)
         return offsets, parted
 
     def _behind_markup(self, document: Document, offsets: _Offsets, parted: set[Term]) -> set[Term]:
         kind = document.text.format
         possible = parted | self._letterless
-        if kind in (formats.JSON, formats.YAML) and b"\\" in document.data:
+        has_escapes = kind in (formats.JSON, formats.YAML) and b"\\" in document.data
+        if has_escapes or b"\x1b" in document.data:
             # The letters of an escape beside a whole word are not seen.
             possible |= {term for term in offsets if term.whole_word}
         if kind.is_screened and self._screen and not self._screen.search(document.data):
@@ -119,12 +123,15 @@ class Matcher:
 
     def _with_more_letters(self, data: bytes, offsets: _Offsets | None) -> set[Term]:
         """The terms that a text has more of once all that may be markup is taken out."""
-        if not (lettered := self._letter_scanner(data.translate(None, MAY_BE_UNSEEN))):
+        if not (lettered := self._lettered(data)):
             return set()
-        terms = self._terms
         if offsets is None:
             offsets, _ = self._find(data)
-        return {terms[index] for index, each in lettered.items() if len(each) > len(offsets.get(terms[index], ()))}
+        return {term for term, found in lettered.items() if len(found) > len(offsets.get(term, ()))}
+
+    def _lettered(self, data: bytes) -> _Offsets:
+        found = self._letter_scanner(data.translate(None, MAY_BE_UNSEEN))
+        return {self._terms[index]: offsets for index, offsets in found.items()}
 
 
 def _exact_offsets(data: bytes, term: Term) -> Sequence[int]:

@@ -35,13 +35,13 @@ def outline(decision: Decision) -> Iterator[tuple[int, str]]:
         yield 0, f"Failing ({len(decision.broken)})"
     for seen in decision.broken:
         yield 1, f"{decision.place(seen.result.claim)}: {seen.result.claim}: {seen.claim.says}"
-        yield from ((2, line) for line in (*_finding(decision, seen), *changes.correction(seen.result)))
+        yield from ((2, line) for line in (*_finding(decision, seen), *wording.correction(seen.result)))
     if causes := inconclusive_causes(decision):
         yield 0, f"Inconclusive ({len(decision.inconclusive)})"
     for cause, rows in causes.items():
         yield 1, f"{wording.plural(len(rows), 'row')}, {cause}"
         yield 2, "; ".join(f"{row.claim} on {row.corpus}" for row in rows)
-        yield from ((2, line) for row in rows for line in changes.correction(row))
+        yield from ((2, line) for row in rows for line in wording.correction(row))
     if decision.crashed:
         yield 0, "A crash is no outage, so it fails the check even with --allow-inconclusive."
     if decision.outdated:

@@ -6,7 +6,7 @@ from rich.console import RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
-from vendorprobe.reports import changes, wording
+from vendorprobe.reports import wording
 from vendorprobe.reports.escaping import for_terminal
 from vendorprobe.reports.terminal.matrix import matrix
 from vendorprobe.reports.terminal.style import STYLES, text
@@ -33,7 +33,7 @@ def summary(run: RunView, width: int) -> Iterator[RenderableType]:
 
 def correction(row: RowView) -> Iterator[Text]:
     """Not to be wrapped, so that it can be pasted."""
-    return (Text(f"    {for_terminal(line)}", no_wrap=True) for line in changes.correction(row.result))
+    return (Text(f"    {for_terminal(line)}", no_wrap=True) for line in wording.correction(row.result))
 
 
 def _attention(run: RunView) -> Iterator[RenderableType]:
