@@ -61,9 +61,9 @@ def test_base64_spells_nothing_but_a_path_and_a_long_key_are_found(project):
     assert count(project, noise[:30], files).value == 2
 
 
-@pytest.mark.parametrize("order", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("order", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
 @pytest.mark.parametrize("term", ["память", "記憶"])
-def test_another_script_in_utf16_with_no_mark_is_never_an_exact_zero(project, order, term):
+def test_another_script_in_a_wide_encoding_with_no_mark_is_never_an_exact_zero(project, order, term):
     row = count(project, term, {"notes.csv": f"id, 一\n1, {term}\n".encode(order)}, "expect = 0")
     assert verdict(row) == BOUND
 
