@@ -118,10 +118,15 @@ def main() -> bool:
         print(f"{name:<16}{seconds[name]:>7.2f} s{megabytes[name]:>6.0f} MB")
     for name in ("one git grep -P", "git's reading"):
         print(f"{name}, against git grep: {seconds[name] / seconds['git grep']:.2f}")
+    worst = {}
+    for name in ("empty cache", "rerun"):
+        ratios = [each[name].seconds / each["git grep"].seconds for each in rounds]
+        print(f"{name}, against git grep, in each round:", *(f"{ratio:.2f}" for ratio in ratios))
+        worst[name] = max(ratios)
     return all(
         [
-            report("empty cache, against git grep", seconds["empty cache"] / seconds["git grep"], 0.35),
-            report("rerun, against git grep", seconds["rerun"] / seconds["git grep"], 0.15),
+            report("empty cache, against git grep, in the worst round", worst["empty cache"], 0.35),
+            report("rerun, against git grep, in the worst round", worst["rerun"], 0.15),
             report("200 terms, against 4", seconds["200 terms"] / seconds["empty cache"], 1.5),
             report("history, against git log -G", seconds["history"] / seconds["git log"], 0.35),
             report("ten times the content, time", seconds["ten times"] / seconds["empty cache"], 10),
