@@ -6,8 +6,8 @@ import string
 _ALPHABET = (string.ascii_letters + string.digits + "+/-_").encode()
 _SHORTEST = 60
 _RUN = re.compile(rb"[A-Za-z0-9+/_-]*+")
-# True of every place in a blob, and of few others: half a blob lies on one side of it, or it is in a last line.
-_MAY_BE_IN_A_BLOB = re.compile(rb"[A-Za-z0-9+/_-]{30}|[A-Za-z0-9+/]*+=|(?<=[A-Za-z0-9+/_-]{30})")
+_IN_ALPHABET = bytes(byte in _ALPHABET for byte in range(256))
+_LONG_ENOUGH = b"\1" * _SHORTEST
 _SORTS = bytes.maketrans(_ALPHABET, b"a" * 26 + b"A" * 26 + b"0" * 10 + b"aaaa")
 _SORT_RUNS = re.compile(rb"a+|A+|0+")
 # The last line of a wrapped block is shorter than the others.
@@ -15,6 +15,9 @@ _LAST_LINE = re.compile(rb"(?:\n|\\n)[ \t]*[A-Za-z0-9+/]+=")
 # In base64, six characters in ten differ in sort from the one before. In a long name or a path, three at most do.
 _RANDOM = 0.45
 _SAMPLE = 400
+# A place in a last line is never further than this from a run that is long enough.
+_BEHIND = _SAMPLE + 2 * _SHORTEST
+_AHEAD = 2_000
 # How a PNG, a JPEG and a GIF begin. A plain picture is far from random.
 _PICTURES = (b"iVBORw0KGg", b"/9j/4", b"R0lGOD")
 
@@ -24,19 +27,26 @@ class Blobs:
 
     def __init__(self, data: bytes) -> None:
         self._data = data
-        # Of the run of base64's characters that was judged last.
+        # Of the stretch that was judged last.
         self._end, self._is_blob = 0, False
 
     def cover(self, offset: int) -> bool:
         """For offsets in ascending order."""
         if offset >= self._end:
-            if not _MAY_BE_IN_A_BLOB.match(self._data, offset):
-                return False
-            start, run = self._run_start(offset), _RUN.match(self._data, offset)
-            assert run
-            self._is_blob = _is_base64(self._data, start, run.end()) or self._is_a_last_line(start, offset)
-            self._end = run.end()
+            self._end, self._is_blob = self._judge(offset)
         return self._is_blob
+
+    def _judge(self, offset: int) -> tuple[int, bool]:
+        """How far the text goes on as it is at this place, and whether that is base64."""
+        window = max(0, offset - _BEHIND)
+        first_long_run = self._data[window : offset + _AHEAD].translate(_IN_ALPHABET).find(_LONG_ENOUGH)
+        if first_long_run < 0:
+            return offset + _AHEAD - _SHORTEST, False
+        if window + first_long_run > offset:
+            return window + first_long_run, False
+        start, run = self._run_start(offset), _RUN.match(self._data, offset)
+        assert run
+        return run.end(), _is_base64(self._data, start, run.end()) or self._is_a_last_line(start, offset)
 
     def _run_start(self, end: int) -> int:
         while end and not (rest := self._data[max(0, end - _SAMPLE) : end].rstrip(_ALPHABET)):
