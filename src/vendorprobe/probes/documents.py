@@ -20,7 +20,7 @@ from vendorprobe.probes.measurement import Finding, Measurement
 from vendorprobe.probes.scan.coverage import Account, account
 from vendorprobe.probes.scan.document import Examiner
 from vendorprobe.probes.scan.findings import Findings
-from vendorprobe.probes.scan.pictured import pictures_in, with_pictures
+from vendorprobe.probes.scan.pictured import with_pictures
 from vendorprobe.probes.scan.scope import Scope
 from vendorprobe.probes.scan.standing import is_test
 
@@ -109,7 +109,7 @@ class Search(Inquiry):
     def conclude(self, finding: Finding) -> Measurement:
         measurement = super().conclude(finding)
         notes = (*measurement.notes, *self._notes)
-        if self._reads_everything and not finding.value and (pictures := len(pictures_in(self.scope))):
+        if self._reads_everything and not finding.value and (pictures := len(self.scope.pictures)):
             notes += (f"Text in pictures is not read, and the scope has {pictures:,}.",)
         return replace(measurement, notes=notes)
 

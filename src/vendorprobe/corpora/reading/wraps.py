@@ -9,7 +9,8 @@ _MARKER = re.compile(rb"^[ \t]*+(//[/!]?|#++[:']?|\*(?=\s)|--[|-]?(?=\s)|;++|%++
 # Adjacent literals, perhaps with a plus sign between them; or one literal with a backslash at the end of its line.
 _STRING_GOES_ON = rb"""["'`][ \t]*+[+\\]?[ \t]*+\n[ \t]*+\+?[ \t]*+[fr]?["'`](?!["'])|\\\n[ \t]*+"""
 _IN_STRINGS = re.compile(rb"""\\[\\nt"']|(?<!["'])%b""" % _STRING_GOES_ON)
-_LETTERS_IN_STRINGS = re.compile(rb"""\\(?:[\\nt]|u[0-9a-fA-F]{4})|\n[ \t+]*+[fr]["']""")
+_LETTERED_ESCAPE = re.compile(rb"\\(?:[\\nt]|u[0-9a-fA-F]{4})")
+_STRING_PREFIX = re.compile(rb"""\n[ \t+]*+[fr]["']""")
 _ESCAPED = {b"\\\\": b"\\", b"\\n": b"\n", b"\\t": b"\t", b'\\"': b'"', b"\\'": b"'"}
 # For a scanner: a string that goes on in the middle of a word.
 SPLIT_WORD = r"""[0-9A-Za-z](?:["'`][ \t]*[+\\]?[ \t]*\n[ \t]*\+?[ \t]*[fr]?["'`]|\\\n[ \t]*)+[0-9A-Za-z]"""
@@ -40,4 +41,4 @@ def strings(data: bytes) -> Iterator[Piece]:
 
 def sketch(data: bytes) -> bytes:
     """Without the letters that `strings` would take out."""
-    return _LETTERS_IN_STRINGS.sub(b"\1", data)
+    return _STRING_PREFIX.sub(b"\1", _LETTERED_ESCAPE.sub(b"\1", data))

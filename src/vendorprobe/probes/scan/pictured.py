@@ -7,8 +7,7 @@ are as many as the documents, they are the content, and a miss is a bound.
 from dataclasses import replace
 
 from vendorprobe.corpora.evidence import Gap
-from vendorprobe.corpora.interface import Entry
-from vendorprobe.corpora.reading.pictures import IMAGES, may_show_text
+from vendorprobe.corpora.reading.pictures import may_show_text
 from vendorprobe.corpora.unread import Unread
 from vendorprobe.probes.scan.coverage import HOLES_NAMED, Account, holes_doubt, set_aside
 from vendorprobe.probes.scan.scope import Scope
@@ -19,12 +18,8 @@ _PICTURE = Unread("a picture that may show text", is_unreadable=True)
 _SCANS = (".tif", ".tiff")
 
 
-def pictures_in(scope: Scope) -> list[Entry]:
-    return [entry for entry in scope.files if entry.path.lower().endswith(IMAGES)]
-
-
 def with_pictures(seen: Account, survey: Survey, scope: Scope) -> Account:
-    pictures = [entry for entry in pictures_in(scope) if survey.status(entry, scope.view) == "media"]
+    pictures = [entry for entry in scope.pictures if survey.status(entry, scope.view) == "media"]
     if len(pictures) < seen.coverage.text + seen.partly_searched:
         pictures = [entry for entry in pictures if entry.path.lower().endswith(_SCANS)]
     if not pictures:

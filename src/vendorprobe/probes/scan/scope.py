@@ -8,6 +8,7 @@ from functools import cached_property
 from vendorprobe.audit.patterns import matching
 from vendorprobe.corpora.interface import Entry, View
 from vendorprobe.corpora.reading.formats import ending_of
+from vendorprobe.corpora.reading.pictures import IMAGES
 
 
 def key_of(entry: Entry) -> str | None:
@@ -39,6 +40,10 @@ class Scope:
     def files(self) -> tuple[Entry, ...]:
         """Those that there is content to read of."""
         return tuple(entry for entry in self.entries if entry.kind == "file" and entry.unread is None)
+
+    @cached_property
+    def pictures(self) -> tuple[Entry, ...]:
+        return tuple(entry for entry in self.files if entry.path.lower().endswith(IMAGES))
 
     @cached_property
     def by_key(self) -> dict[str | None, list[Entry]]:
