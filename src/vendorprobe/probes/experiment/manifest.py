@@ -1,6 +1,7 @@
 """What a driver's file declares at its top. It is read without running the file."""
 
 import ast
+import threading
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,6 +11,8 @@ from vendorprobe.experiments import drivers
 
 DRIVERS = Path(drivers.__file__).parent
 SHIPPED = sorted(file.stem for file in DRIVERS.glob("[!_]*.py"))
+# In early releases of Python 3.11 and 3.12, two threads that parse at once can end in a SystemError.
+_parsing = threading.Lock()
 
 
 class Manifest(BaseModel):
@@ -33,9 +36,11 @@ class Manifest(BaseModel):
         """Raises ValueError."""
         names = {name.upper() for name in cls.model_fields}
         try:
+            with _parsing:
+                module = ast.parse(file.read_bytes())
             declared = {
                 target.id: ast.literal_eval(node.value)
-                for node in ast.parse(file.read_bytes()).body
+                for node in module.body
                 if isinstance(node, ast.Assign | ast.AnnAssign) and node.value
                 for target in (node.targets if isinstance(node, ast.Assign) else [node.target])
                 if isinstance(target, ast.Name) and target.id in names
