@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import fields, replace
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from vendorprobe import limits
 from vendorprobe.corpora.access import Visit
 from vendorprobe.corpora.evidence import ControlResult, Hit
 from vendorprobe.corpora.interface import CorpusKind, Documents
+from vendorprobe.lazy import slow_property
 from vendorprobe.probes.controls.present import Pending, Presence
 from vendorprobe.probes.measurement import Finding, Measurement
 from vendorprobe.probes.scan.coverage import Account
@@ -28,7 +28,7 @@ class OpenCorpus:
         self.reader = kind.open(visit)
         self._shared: dict[Any, Any] = {}
 
-    @cached_property
+    @slow_property
     def survey(self) -> Survey:
         return Survey(cast(Documents, self.reader), self.kind, self.visit)
 

@@ -4,7 +4,6 @@ import datetime
 import re
 import shlex
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal
 from urllib.parse import quote
@@ -22,6 +21,7 @@ from vendorprobe.corpora.interface import Checkout, CorpusKind, Documents, Entry
 from vendorprobe.corpora.unread import MISSING, Unread
 from vendorprobe.corpora.versions import in_order
 from vendorprobe.errors import Unavailable
+from vendorprobe.lazy import slow_property
 
 _REMOTE = re.compile(
     r"(?:https?://|(?:ssh|git)://(?:\w[\w.-]*@)?)(?P<host>[\w\[][\w.:\[\]-]*)/(?P<path>\S+)"
@@ -189,7 +189,7 @@ class GitReader(Documents):
     def entries(self) -> Sequence[Entry]:
         return self._entries
 
-    @cached_property
+    @slow_property
     def _entries(self) -> list[Entry]:
         return [
             entry._replace(size=None, unread=MISSING) if entry.path in self._missing else entry

@@ -11,7 +11,6 @@ import zlib
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
 from pathlib import Path
 from typing import IO, cast
 
@@ -24,6 +23,7 @@ from vendorprobe.corpora.interface import Documents, Entry, View
 from vendorprobe.corpora.packages import shell
 from vendorprobe.corpora.unread import Unread
 from vendorprobe.errors import Unavailable
+from vendorprobe.lazy import slow_property
 
 # An entry, and how to get its bytes while the archive is at that member.
 Member = tuple[Entry, Callable[[], bytes]]
@@ -133,7 +133,7 @@ class PackageReader(Documents):
         cause = f"{self.name} is a launcher or a shell: its code is in {named}."
         return (Doubt("incomplete", f"{cause} Add that to `dependencies`, or name its own `paths`."),)
 
-    @cached_property
+    @slow_property
     def homes(self) -> list[str]:
         """The dependencies that hold its code, if it has next to none of its own."""
         try:
@@ -148,7 +148,7 @@ class PackageReader(Documents):
         contents = self.read(wanted, View()) if wanted else ()
         return {e.path: data.decode("utf-8-sig", "replace") for e, data in contents if isinstance(data, bytes)}
 
-    @cached_property
+    @slow_property
     def _entries(self) -> list[Entry]:
         """A tarball can only be listed by unpacking all of it, so the list is kept beside it."""
         listing = self.file.with_suffix(".listing")

@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property
 from typing import Literal
 from urllib.parse import urljoin
 
@@ -18,6 +17,7 @@ from vendorprobe.corpora.web.names import path_of, route_of
 from vendorprobe.corpora.web.reader import Pages, WebCorpus, moved, unread
 from vendorprobe.corpora.web.text import text_of
 from vendorprobe.errors import Unavailable
+from vendorprobe.lazy import slow_property
 
 
 class PageCorpus(WebCorpus):
@@ -46,7 +46,7 @@ class PageReader(Pages):
             self.date = capture_day(reply)
             self.notes += (f"From the capture of {self.date}: {reply.headers['content-location']}",)
 
-    @cached_property
+    @slow_property
     def _entry(self) -> Entry:
         """Only now are redirects followed: an `http` claim needs no more than the first reply."""
         path = path_of(self.url)
@@ -90,7 +90,7 @@ class PageReader(Pages):
     def decoys(self) -> tuple[ControlResult, ...]:
         return self._decoys
 
-    @cached_property
+    @slow_property
     def _decoys(self) -> tuple[ControlResult, ...]:
         if self._entry.unread or self.fetcher.is_archived:
             return ()

@@ -8,6 +8,7 @@ from typing import Protocol
 
 import re2
 
+from vendorprobe.lazy import slow_property
 from vendorprobe.probes.trace.facts import Facts
 from vendorprobe.probes.trace.languages.interface import Language
 from vendorprobe.probes.trace.resolve.unit import Unit
@@ -65,16 +66,16 @@ class Program:
             passed_over.remove(COPIES)
         return [path for path in self.paths if not any(kind.search(path) for kind in passed_over)]
 
-    @cached_property
+    @slow_property
     def _contents(self) -> Mapping[str, bytes]:
         return self._source.contents(self.searched)
 
-    @cached_property
+    @slow_property
     def unreadable(self) -> list[str]:
         """Files that might mention anything."""
         return [path for path in self.searched if path not in self._contents]
 
-    @cached_property
+    @slow_property
     def _index(self) -> dict[bytes, list[str]]:
         index = defaultdict(list)
         for path in self.searched:
