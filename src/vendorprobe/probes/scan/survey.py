@@ -132,8 +132,11 @@ class Survey:
     ) -> None:
         statuses, undelivered = self._statuses[view], set(entries)
 
+        # A PDF is slow and can't be shared, so one that came last would keep all the other cores waiting.
+        pdfs_first = sorted(entries, key=lambda entry: ending_of(entry.path) != ".pdf")
+
         def delivered() -> Iterator[tuple[Entry, Arguments]]:
-            for entry, content in self.reader.read(entries, view):
+            for entry, content in self.reader.read(pdfs_first, view):
                 self._visit.progress.checkpoint()
                 if isinstance(content, Unread):
                     statuses[entry.path] = content
