@@ -3,13 +3,13 @@
 import datetime
 import os
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from vendorprobe import limits
 from vendorprobe.audit.model import Audit
 from vendorprobe.corpora.access import Access, Progress, Settings, find_mirrors
 from vendorprobe.errors import VendorprobeError
+from vendorprobe.reports.markdown import render_report
 from vendorprobe.runs.record import store
 from vendorprobe.runs.record.model import Options, Record
 from vendorprobe.runs.run import make_record
@@ -54,17 +54,8 @@ def run_audit(
         allow_unisolated=allow_unisolated,
     )
     select(audit, options)  # a wrong --only or --shard is refused before any folder is made
-    with store.drafting(Path(out)) as draft, ThreadPoolExecutor(1) as meanwhile:
-        renderer = meanwhile.submit(_renderer)
+    with store.drafting(Path(out)) as draft:
         with Access(audit=audit, evidence=draft.evidence, settings=settings, progress=Progress(progress)) as access:
             record = make_record(access, options, Path(out))
-        draft.publish(record, renderer.result()(record))
+        draft.publish(record, render_report(record))
     return record
-
-
-def _renderer() -> Callable[[Record], str]:
-    """Loading Jinja and compiling the templates takes a fifth of a short run, which has other things to wait for."""
-    from vendorprobe.reports import markdown
-
-    markdown.compiled()
-    return markdown.render_report

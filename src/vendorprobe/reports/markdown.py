@@ -1,7 +1,6 @@
 """`report.md`. Every value that a Markdown template prints is escaped, unless a filter here made it."""
 
 import textwrap
-from functools import cache
 from pathlib import Path
 
 from vendorprobe.corpora.evidence import Excerpt, Hit
@@ -49,14 +48,5 @@ def environment(overrides: Path | None = None) -> Templates:
     return templates
 
 
-@cache
-def compiled() -> Templates:
-    """With the report's templates ready."""
-    templates = environment()
-    for name in ("report.md.j2", "row.md.j2", "matrix.md.j2"):
-        templates.get_template(name)
-    return templates
-
-
 def render_report(record: Record) -> str:
-    return compiled().get_template("report.md.j2").render(run=RunView(record))
+    return environment().render("report.md.j2", run=RunView(record))

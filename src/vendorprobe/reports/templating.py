@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from vendorprobe import shipped
 from vendorprobe.errors import VendorprobeError
 from vendorprobe.reports import chains, glossary, wording
+from vendorprobe.reports.bytecode import Bytecode
 
 # A model's own methods can open files, and so can a path's.
 _MODEL_METHODS = frozenset(dir(BaseModel))
@@ -25,6 +26,8 @@ class Templates(Environment):
         folders = [root / part for root in filter(None, (overrides, shipped.TEMPLATES)) for part in ("site", "")]
         super().__init__(
             loader=FileSystemLoader(folders, encoding="utf-8-sig"),
+            # Code that was compiled outside the sandbox lacks its checks.
+            bytecode_cache=None if overrides else Bytecode(shipped.TEMPLATES, autoescape),
             undefined=StrictUndefined,
             finalize=finalize,
             autoescape=autoescape,
