@@ -46,6 +46,24 @@ def test_no_shortcut_loses_a_hit(ending, before, between, after):
     assert screened == sketched == rendered
 
 
+@pytest.mark.parametrize("ending", [".py", ".md", ".yaml"])
+@pytest.mark.parametrize(
+    ("regex", "text"),
+    [
+        ("hebb?ian", '("heb"\n "bian")'),
+        ("hebbian|synaptic", '("heb" +\n  f"bian")'),
+        (r"access_(count|total)", '("access_"\n "count")'),
+        ("spreading.activation", '("spreading "\n "activation")'),
+        (r"api\.example\.com", '"api.exam\\\n  ple.com"'),
+    ],
+)
+def test_a_regular_expression_is_found_in_a_string_that_goes_on(ending, regex, text):
+    term = Term(regex, regex=True)
+    assert count(Matcher(), Document(open_file(text.encode(), ending)), term) == 1
+    apart = text.replace("\n", ",\n")
+    assert count(Matcher(), Document(open_file(apart.encode(), ending)), term) == 0
+
+
 def test_a_hit_far_down_a_long_json_file_has_its_own_line():
     strings = [*["filler"] * 20_000, "**echo** weighting", *["filler"] * 20_000, "one,\u00a0two"]
     document = Document(open_file(json.dumps(strings, indent=0).encode(), ".json"))

@@ -12,8 +12,9 @@ _IN_STRINGS = re.compile(rb"""\\[\\nt"']|(?<!["'])%b""" % _STRING_GOES_ON)
 _LETTERED_ESCAPE = re.compile(rb"\\(?:[\\nt]|u[0-9a-fA-F]{4})")
 _STRING_PREFIX = re.compile(rb"""\n[ \t+]*+[fr]["']""")
 _ESCAPED = {b"\\\\": b"\\", b"\\n": b"\n", b"\\t": b"\t", b'\\"': b'"', b"\\'": b"'"}
-# For a scanner: a string that goes on in the middle of a word.
-SPLIT_WORD = r"""[0-9A-Za-z](?:["'`][ \t]*[+\\]?[ \t]*\n[ \t]*\+?[ \t]*[fr]?["'`]|\\\n[ \t]*)+[0-9A-Za-z]"""
+# For a scanner or RE2: a string that goes on in the next line, and one that does so in the middle of a word.
+SPLIT_STRING = r"""(?:["'`][ \t]*[+\\]?[ \t]*\n[ \t]*\+?[ \t]*[fr]?["'`]|\\\n[ \t]*)"""
+SPLIT_WORD = f"[0-9A-Za-z]{SPLIT_STRING}+[0-9A-Za-z]"
 # All the punctuation that these steps can take out from between two words.
 TAKEN_OUT = "/!#:'*-|;%>\"`+\\"
 

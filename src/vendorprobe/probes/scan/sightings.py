@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from vendorprobe.corpora.reading import formats
+from vendorprobe.corpora.reading import formats, wraps
 from vendorprobe.corpora.reading.blobs import Blobs
 from vendorprobe.probes.scan.document import Document, Seen, Span, Spot, spot
 from vendorprobe.probes.scan.required import required_words
-from vendorprobe.probes.scan.spelling import NOT_ALPHANUMERIC
+from vendorprobe.probes.scan.spelling import NOT_ALPHANUMERIC, compiled
 from vendorprobe.probes.scan.terms import Matcher, Term, stands_alone
 
 # Base64 does not spell so many bytes by chance, so whoever looks for them means it.
@@ -76,7 +76,7 @@ def _may_match(document: Document, regex: str) -> bool:
     """Whether it is worth rendering the document for a regular expression."""
     if _ANCHORED.search(regex) or not document.text.format.lenses:
         return False
-    if document.text.format is formats.SOURCE and not _SPANS_WORDS.search(regex):
+    if document.text.format is formats.SOURCE and not (_SPANS_WORDS.search(regex) or document.derived(_is_split)):
         return False
     needed = required_words(regex)
     letters = b"" if needed is None or document.text.format is formats.PAGES else document.derived(_lower_letters)
@@ -84,7 +84,15 @@ def _may_match(document: Document, regex: str) -> bool:
 
 
 def _lower_letters(document: Document) -> bytes:
-    return b" ".join(form.translate(None, NOT_ALPHANUMERIC) for form in document.forms()).lower()
+    forms = document.forms()
+    if document.derived(_is_split):
+        forms.append(wraps.sketch(document.data))
+    return b" ".join(form.translate(None, NOT_ALPHANUMERIC) for form in forms).lower()
+
+
+def _is_split(document: Document) -> bool:
+    """Whether a string in it goes on in the next line."""
+    return compiled(wraps.SPLIT_STRING).search(document.data) is not None
 
 
 def _marked(size: int, spans: Iterator[Span]) -> bytearray:

@@ -80,6 +80,7 @@ def skeleton(term: Term) -> str:
     return re.escape(left.decode()) if letters(term) else ""
 
 
+@lru_cache(maxsize=_TERMS_KEPT)
 def compiled(expression: str) -> Any:
     """For RE2, which matches in linear time."""
     import re2

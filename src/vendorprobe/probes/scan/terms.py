@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from vendorprobe.corpora.reading import formats, wraps
@@ -136,16 +136,11 @@ class Matcher:
 
 def _exact_offsets(data: bytes, term: Term) -> Sequence[int]:
     """Those of overlapping matches too, as a scanner gives them."""
-    compiled, offsets, position = _compiled(term), array("Q"), 0
+    compiled, offsets, position = spelling.compiled(spelling.exact(term)), array("Q"), 0
     while found := compiled.search(data, position):
         offsets.extend(found.span())
         position = found.start() + 1
     return offsets
-
-
-@lru_cache(maxsize=1000)
-def _compiled(term: Term) -> Any:
-    return spelling.compiled(spelling.exact(term))
 
 
 def _apart(data: bytes, candidates: Sequence[int], whole_word: bool) -> Iterator[Span]:
