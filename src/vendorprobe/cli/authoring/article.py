@@ -7,18 +7,16 @@ from itertools import chain, islice
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
-
 from vendorprobe import limits
-from vendorprobe.cli.authoring import latex
-from vendorprobe.cli.authoring.quotations import MARKS, Paragraph, Quotation, quotations
+from vendorprobe.cli.authoring import latex, markup
+from vendorprobe.cli.authoring.blocks import between_edges, without_bylines
+from vendorprobe.cli.authoring.quotations import Paragraph, Quotation, quotations
 from vendorprobe.cli.authoring.scratch import scratch_access, scratch_audit
 from vendorprobe.corpora.access import Settings
 from vendorprobe.corpora.http.exchange import Exchange
 from vendorprobe.corpora.reading import pages
 from vendorprobe.corpora.reading.rendition import Lens, render
-from vendorprobe.corpora.web import html, text
+from vendorprobe.corpora.web import text
 from vendorprobe.corpora.web.fetcher import Fetcher
 from vendorprobe.errors import Unavailable, VendorprobeError
 
@@ -26,26 +24,21 @@ _TYPES = {
     **dict.fromkeys((".md", ".markdown", ".mdx"), "text/markdown"),
     **dict.fromkeys((".html", ".htm", ".xhtml"), "text/html"),
 }
-# Private-use characters stand in for the marks in code, and flag a block quotation.
-_HIDE = {ord(mark): 0xF0000 + index for index, mark in enumerate(MARKS)}
-_SHOW = {hidden: mark for mark, hidden in _HIDE.items()}
-_QUOTED = "\U000f0100"
-_INLINE_TAGS = {"<br": " ", "<q": "“", "</q": "”"}
 # As TeX's users also write in plain text.
 _TYPED_MARKS = re.compile(r"``([^`]{1,5000}?)''")
-_FRONT_MATTER = re.compile(r"\A(---|\+\+\+)[ \t]*\n(?:#[^\n]*\n)*[\w-]+ *[:=].*?\n(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.S)
 
 
 def read_article(article: str, timeout: float) -> list[Quotation]:
     try:
         reply = _fetch(article, timeout) if re.match(r"https?://", article) else _open(article)
-        found = list(islice(chain.from_iterable(map(quotations, _paragraphs(reply))), limits.QUOTATIONS + 1))
+        paragraphs = without_bylines(between_edges(_paragraphs(reply)))
+        found = list(islice(chain.from_iterable(map(quotations, paragraphs)), limits.QUOTATIONS + 1))
     except Unavailable as error:
         raise VendorprobeError(f"{article} can't be read ({error.reason}). {error.advice}") from None
     if len(found) > limits.QUOTATIONS:
         raise VendorprobeError(f"{article} has more than {limits.QUOTATIONS:,} quotations. Check it in parts.")
     return [
-        replace(each, text=each.text.translate(_SHOW), parts=tuple(part.translate(_SHOW) for part in each.parts))
+        replace(each, text=markup.with_marks(each.text), parts=tuple(map(markup.with_marks, each.parts)))
         for each in found
     ]
 
@@ -79,15 +72,17 @@ def _paragraphs(reply: Exchange) -> Iterator[Paragraph]:
         cause = "is a PDF that can't be read whole" if text.is_pdf(reply) else "is not UTF-8"
         raise VendorprobeError(f"{reply.url} {cause}. Save it as UTF-8 text, Markdown or HTML.")
     if reply.is_html:
-        return _html(text.decode(reply).content)
+        return markup.of_html(text.decode(reply).content)
     content = content.replace("\r", "\n")
     if urlsplit(reply.url).path.lower().endswith((".tex", ".ltx")) or "\\begin{document}" in content:
         return _plain(latex.prose(content))
     if text.is_pdf(reply):
         mended = render(content.encode(), Lens((pages.without_heads, pages.Hyphens())))
         return iter([Paragraph(mended.data.decode() if mended else content)])
-    is_markdown = "text/markdown" in (reply.media_type, _TYPES.get(Path(urlsplit(reply.url).path).suffix.lower()))
-    return _markdown(content) if is_markdown else _plain(_TYPED_MARKS.sub(r"“\1”", content))
+    suffix = Path(urlsplit(reply.url).path).suffix.lower()
+    if "text/markdown" in (reply.media_type, _TYPES.get(suffix)):
+        return markup.of_markdown(content, is_mdx=suffix == ".mdx")
+    return _plain(_TYPED_MARKS.sub(r"“\1”", content))
 
 
 def _plain(content: str) -> Iterator[Paragraph]:
@@ -95,44 +90,3 @@ def _plain(content: str) -> Iterator[Paragraph]:
     for block in re.split(r"(\n\s*\n)", content):
         yield Paragraph(block, line)
         line += block.count("\n")
-
-
-def _markdown(content: str) -> Iterator[Paragraph]:
-    content = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), content)
-    depth = 0
-    for token in MarkdownIt("commonmark").enable("table").parse(content):
-        if token.tag == "blockquote":
-            depth += token.nesting
-        line = token.map[0] + 1 if token.map else None
-        if token.type == "html_block":
-            yield from (replace(paragraph, line=line) for paragraph in _html(token.content))
-        elif token.type == "inline":
-            yield Paragraph("".join(map(_inline, token.children or ())), line, quoted=depth > 0)
-
-
-def _inline(token: Token) -> str:
-    if token.type == "code_inline":
-        return token.content.translate(_HIDE)
-    if token.type == "html_inline":
-        return _INLINE_TAGS.get(re.split(r"[\s>]|(?<=\w)/", token.content.lower())[0], "")
-    return {"softbreak": "\n", "hardbreak": "\n", "image": ""}.get(token.type, token.content)
-
-
-def _html(markup: str) -> Iterator[Paragraph]:
-    from bs4 import BeautifulSoup
-
-    html.body(markup)  # refuses what nests too deep
-    soup = BeautifulSoup(markup, "lxml", huge_tree=True)
-    for element in soup.select("pre, nav"):
-        element.clear()
-    for element in soup.select("br"):
-        element.replace_with(" ")
-    for element in soup.select("code, kbd, samp"):
-        element.string = element.get_text().translate(_HIDE)
-    for element in soup.select("q"):
-        element.insert(0, "“")
-        element.append("”")
-    for element in soup.select("blockquote, blockquote p"):
-        element.insert(0, _QUOTED)
-    for line in html.body(str(soup)).text.split("\n"):
-        yield Paragraph(line.lstrip(_QUOTED), quoted=line.startswith(_QUOTED))

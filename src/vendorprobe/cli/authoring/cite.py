@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Literal, cast
 
+from vendorprobe.audit.expect import Expect
 from vendorprobe.audit.model import Audit, Claim
 from vendorprobe.cli.authoring.omissions import omission
 from vendorprobe.cli.authoring.quotations import Quotation
@@ -85,11 +86,16 @@ def _checked(quotation: Quotation, claims: tuple[str, ...], checked: dict[str, t
 def _checked_words(claim: Claim, audit: Audit) -> tuple[list[str], set[str]]:
     """The passages of which a quotation may be a part, and the terms and queries of which it must be the whole."""
     keys, expected = dict(claim), claim.expect.equals if claim.expect else None
-    passage = keys["text"] if PROBES[claim.probe].quotes else expected
+    passage = (keys["text"] if _needs_a_hit(claim.expect) else None) if PROBES[claim.probe].quotes else expected
     passages = [passage] if isinstance(passage, str) else []
     terms = list(keys.get("terms") or ())
     queries = [query for name in claim.corpus for query in cast(CorpusKind, audit.corpora[name]).queries(terms)]
     return [_bare(passage) for passage in passages], {each.lower() for each in (*terms, *queries)}
+
+
+def _needs_a_hit(expect: Expect | None) -> bool:
+    """A claim that holds where its text is missing does not show that anyone wrote it."""
+    return expect is not None and (bool(expect.equals) or (expect.at_least or 0) > 0)
 
 
 def _claims_on(quotation: Quotation, checked: dict[str, tuple[list[str], set[str]]]) -> tuple[str, ...]:

@@ -2,6 +2,8 @@
 
 import re
 
+from vendorprobe.cli.authoring.blocks import END, START
+
 _NOT_PROSE = re.compile(
     r"\\begin\{(verbatim|lstlisting|minted|comment)\*?\}.*?(?:\\end\{\1\*?\}|\Z)|\\verb\*?([^\w\s])[^\n]*?\2"
     r"|(?<!\\)%[^\n]*|\\(?:cite\w*|label|ref|url|index)(?:\[[^\]\n]*\])*\{[^{}]*\}|\\href\{[^{}]*\}",
@@ -19,7 +21,7 @@ _TOKEN = re.compile(r"""``|''|"[`']|`|---?|~|\\[A-Za-z]+\*?|\\.|[{}]""")
 
 def prose(source: str) -> str:
     text = _NOT_PROSE.sub(lambda found: "\n" * found[0].count("\n"), source)
-    text = _BLOCK.sub(lambda found: found[2] if "``" in found[2] else f"“{found[2]}”", text)
+    text = _BLOCK.sub(rf"{START}\2{END}", text)
     text = _ACCENT.sub(lambda found: found[2] + _COMBINING[found[1]], _QUOTING.sub(r"“\1”", text))
     return _TOKEN.sub(_seen, text)
 

@@ -11,6 +11,20 @@ _TURNS = re.compile(
     r"|inte|ej|ikke|aldrig|aldri|ingen|inga|inget|ei|не|нет|ни|никогда|без)\b|n't\b|\bn'|ない|ません|[不没沒未無无非않]",
     re.I,
 )
+# Words that make it less sure, or true of fewer cases.
+_HEDGES = re.compile(
+    r"\b(?:may|might|can|could|would|should|will|shall|perhaps|maybe|possibly|probably|potentially|likely|unlikely"
+    r"|allegedly|reportedly|sometimes|occasionally|often|usually|typically|generally|normally|mostly|partly|partially"
+    r"|almost|nearly|barely|approximately|roughly|about|up to|at (?:most|least)|(?:less|fewer|more) than|some|few|most"
+    r"|certain|optional(?:ly)?|when(?:ever)?|where|provided|subject to|used to|formerly|previously"
+    r"|(?:aim|plan|intend|tr[yi]|hop|expect|seem|appear|refus|declin|fail|ceas)\w* to|stop(?:s|ped)?|den(?:y|ies|ied)"
+    r"|kann|können|könnten?|darf|dürfen|vielleicht|manchmal|wenn|falls|peut|peuvent|pouvons|pourr\w+|parfois|si"
+    r"|pueden?|podemos|podría\w*|podem?|può|possono|possiamo|kan|kunnen|kanske|voi|voimme|может|можем|могут|если)\b"
+    r"|可能|可以|或许|或許|也许|有时|有時|如果|場合|かもしれ|ことがあ",
+    re.I,
+)
+# From within one sentence to within another, which makes a sentence that nobody wrote.
+_SPLICE = re.compile(r"\A[^.!?。]*\w(?:[.!?] (?![a-z])|。).*[^.!?。]\Z")
 
 
 class Omission(NamedTuple):
@@ -20,7 +34,7 @@ class Omission(NamedTuple):
 
     @property
     def may_change_the_sense(self) -> bool:
-        return any(map(_TURNS.search, self.left_out))
+        return any(sign.search(words) for words in self.left_out for sign in (_TURNS, _HEDGES, _SPLICE))
 
 
 def omission(parts: Sequence[str], passage: str) -> Omission | None:

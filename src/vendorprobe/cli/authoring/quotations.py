@@ -16,6 +16,8 @@ _ALWAYS_OPEN, _ALWAYS_CLOSE = "“„‟«「『｢〝＂", "”»«›‹」』
 _OMISSION = re.compile(
     r"(?:\[|(?<!\w)\() ?(?:\.\.\.|…+|\. \. \.) ?[\])]|\.{3,4}(?![)\]}])|(?<!\S)\. \. \.(?: \.)?(?!\S)|[…⋯]+"
 )
+_YEAR, _DECADE = re.compile(r"['‘]\d\d\b"), re.compile(r"['‘]\d0s\b")
+_POSSESSIVE_OR_INCHES = re.compile(r"s['’] |\d\"")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u9fff\uff00-\uffef]")
 
 
@@ -51,13 +53,19 @@ def quotations(paragraph: Paragraph) -> Iterator[Quotation]:
     """The outermost ones, in order. One with an ellipsis is given as its parts, since each must be contiguous."""
     text = paragraph.text
     spans = list(_spans(text))
-    if paragraph.quoted and not (spans and spans[0][0] <= 1):
-        spans = [(0, len(text), False)]
+    if paragraph.quoted and not _is_all_marked(text, spans):
+        spans = [(len(text) - len(text.lstrip()), len(text), False)]
     for start, end, unclosed in spans:
         pieces = [text[start:end]] if unclosed else _OMISSION.split(text[start:end])
         parts = tuple(part for part in map(normalise, pieces) if part.strip(".,;: "))
         for part in parts:
             yield Quotation(part, paragraph.line_at(start), unclosed, parts if len(parts) > 1 else ())
+
+
+def _is_all_marked(text: str, spans: list[tuple[int, int, bool]]) -> bool:
+    edges = [0, *(edge for start, end, _ in spans for edge in (start, end)), len(text)]
+    outside = "".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+    return bool(spans) and not any(unclosed for *_, unclosed in spans) and not any(map(str.isalpha, outside))
 
 
 def _spans(text: str) -> Iterator[tuple[int, int, bool]]:
@@ -75,6 +83,12 @@ def _spans(text: str) -> Iterator[tuple[int, int, bool]]:
                 closed.pop()
             closed.append((start + 1, at))
         elif _opens(text, at):
+            # Within single marks, '99 is a year.
+            if not (opened and text[opened[-1]] in _SINGLE and _YEAR.match(text, at)):
+                opened.append(at)
+        elif not opened and closed and _closes_instead(text, at, *closed[-1]):
+            closed[-1] = closed[-1][0], at
+        elif not opened and mark[0] == '"' and not _POSSESSIVE_OR_INCHES.match(text, max(0, at - 1)):
             opened.append(at)
     unclosed = [(at + 1, min(len(text), at + 60), True) for at in opened if text[at] not in _SINGLE][:1]
     yield from sorted([*((start, end, False) for start, end in closed), *unclosed])
@@ -82,15 +96,25 @@ def _spans(text: str) -> Iterator[tuple[int, int, bool]]:
 
 def _opens(text: str, at: int) -> bool:
     mark, before, after = text[at], text[at - 1 : at] if at else " ", text[at + 1 : at + 2] or " "
-    if mark in _ALWAYS_OPEN or (mark == '"' and _UNSPACED.match(before) and not after.isspace()):
+    if mark in _ALWAYS_OPEN or (mark in "\"'‘" and _UNSPACED.match(before) and not after.isspace()):
         return True
-    starts_a_word = (before.isspace() or before in "([{—–-/:=*_>\"“'‘„»") and not after.isspace()
+    starts_a_word = (before.isspace() or before in "([{—–-/:,;…=*_>\"“'‘„»") and not after.isspace()
     # Swedish and Finnish open with ”, and German and Danish with ».
-    return starts_a_word and (mark in '"”»' or (mark in "'‘‚‹›" and not after.isdigit()))
+    return starts_a_word and (mark in '"”»' or (mark in "'‘‚‹›" and not _DECADE.match(text, at)))
 
 
 def _closes(text: str, at: int, opener: str) -> bool:
     mark, before, after = text[at], text[at - 1], text[at + 1 : at + 2]
     if mark in _ALWAYS_CLOSE or opener == "„" or _UNSPACED.match(after):
         return True
-    return not (before.isspace() and after.strip()) and not after.isalnum()
+    # A footnote's number may follow the mark, and so may a Korean particle.
+    is_in_a_word = after.isalpha() and not "가" <= after <= "힣"
+    is_in_a_number = after.isdigit() and (before.isdigit() or before in "([=:")
+    return not (before.isspace() and after.strip()) and not is_in_a_word and not is_in_a_number
+
+
+def _closes_instead(text: str, at: int, start: int, end: int) -> bool:
+    """Whether the quotation before this spare mark was cut short, as at the apostrophe of ‘our users’ data’."""
+    opener = text[start - 1]
+    fits = text[at] in _CLOSERS[opener] and _closes(text, at, opener) and not _POSSESSIVE_OR_INCHES.match(text, at - 1)
+    return fits and bool(_POSSESSIVE_OR_INCHES.match(text, end - 1))

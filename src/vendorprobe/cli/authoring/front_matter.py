@@ -1,0 +1,34 @@
+"""The strings at the head of a Markdown article, such as its title. The marks that delimit them open no quotation."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+
+from vendorprobe.cli.authoring.quotations import Paragraph
+
+_HEAD = re.compile(r"(---|\+\+\+)[ \t]*\n((?:#[^\n]*\n)*[\w-]+ *[:=].*?\n)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.S)
+
+
+def split(content: str) -> tuple[list[Paragraph], str]:
+    """The strings, and the article with blank lines in their place. A head that does not parse is taken for prose."""
+    import yaml
+
+    if (head := _HEAD.match(content)) is None:
+        return [], content
+    try:
+        if head[1] == "+++":
+            strings = [Paragraph(string) for string in _strings(tomllib.loads(head[2]))]
+        else:
+            scalars = (token for token in yaml.scan(head[2]) if isinstance(token, yaml.ScalarToken))
+            strings = [Paragraph(token.value, token.start_mark.line + 2) for token in scalars]
+    except (yaml.YAMLError, ValueError, RecursionError):
+        return [], content
+    return strings, "\n" * head[0].count("\n") + content[head.end() :]
+
+
+def _strings(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _strings(each)
