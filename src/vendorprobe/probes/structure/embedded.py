@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from vendorprobe.probes.scan.document import Unexaminable
+from vendorprobe.probes.structure.notebooks import python_in
 
 
 class Code(NamedTuple):
@@ -19,12 +20,26 @@ class Code(NamedTuple):
     has_lines: bool = True
     # An expression of a template has some syntax of its own, so errors in it are no sign of code that went unseen.
     is_fragment: bool = False
+    # In a language that has no parser here, such as a Pug template.
+    is_unread: bool = False
+    # Where it is written in the file, in characters.
+    span: tuple[int, int] = (0, 0)
 
 
-_COMMENT = r"<!--.*?(?:-->|\Z)"
-_SCRIPT = r"""<script\b(?P<attributes>(?:[^<>"']|"[^"]*"|'[^']*')*+)>(?P<script>.*?)(?:</script\s*>|\Z)"""
-_STYLE = r"<style\b.*?(?:</style\s*>|\Z)"
-_IN_VUE = r"""\{\{(?P<a>(?:(?!\{\{).)*?)\}\}|\s(?:[@:#]|v-)[\w.:\[\]-]*+\s*=\s*(?:"(?P<b>[^"]*)"|'(?P<c>[^']*)')"""
+# The grammar of a comment in a template.
+COMMENT = "html"
+
+_COMMENT = r"(?P<comment><!--.*?(?:-->|\Z))"
+_ATTRIBUTES = r"""(?:[^<>"']|"[^"]*"|'[^']*')*+"""
+# A longer name, or one with a capital, is a component's.
+_SCRIPT = rf"<script(?=[\s>])(?P<attributes>{_ATTRIBUTES})(?<!/)>(?P<script>.*?)(?:</script\s*>|\Z)"
+_STYLE = rf"<style(?=[\s>]){_ATTRIBUTES}(?<!/)>.*?(?:</style\s*>|\Z)"
+_OTHER_TEMPLATE = r"""<template\s(?:[^<>]*\s)?lang\s*=\s*["']?+(?!html\b)(?P<unread>\w+)"""
+_IN_VUE = (
+    r"\{\{(?P<a>(?:(?!\{\{).)*?)\}\}"
+    r"""|\sv-for\s*=\s*(?P<mark>["'])(?:(?!(?P=mark)).)*?[\s)\]}](?:in|of)\s(?P<b>.*?)(?P=mark)"""
+    r"""|\s(?:[@:#.]|v-)[\w.:\[\]-]*+\s*=\s*(?:"(?P<c>[^"]*)"|'(?P<d>[^']*)'|(?P<e>[^\s"'<>]+))"""
+)
 _BRACED = r"[^{}]"
 for _ in range(6):
     _BRACED = rf"(?:[^{{}}]|\{{{_BRACED}*+\}})"
@@ -33,25 +48,23 @@ _LANGUAGE = re.compile(r"""\blang\s*=\s*["']?(\w+)""")
 _DATA = re.compile(r"""(?:^|\s)(?:type|lang)\s*=\s*["']?[\w/+.-]*json""", re.I)
 _GRAMMARS = {"ts": "typescript", "typescript": "typescript", "tsx": "tsx", "jsx": "tsx"}
 
-# Magics that run the Python after them. Any other line for the shell or for IPython holds none.
-_RUNS_PYTHON = r"(?:time|timeit|prun|capture|memit|writefile \S+\.py)\b"
-_PYTHON_MAGIC = re.compile(rf"^([ \t]*)%{_RUNS_PYTHON}(?: +-\w+(?: +\d+)?)* *", re.M)
-_NOT_PYTHON = re.compile(r"^([ \t]*)(?:(?:\w+ *= *)?(?:!(?!=)|%%?[A-Za-z])(?:.*\\\n)*.*|\?.*|[\w.]+\?\??)$", re.M)
-
 
 def _component(template: str) -> Callable[[str, str], Iterator[Code]]:
-    parts = re.compile("|".join((_COMMENT, _SCRIPT, _STYLE, template)), re.S | re.I)
+    parts = re.compile("|".join((_COMMENT, _SCRIPT, _STYLE, _OTHER_TEMPLATE, template)), re.S)
 
     def read(text: str, grammar: str) -> Iterator[Code]:
         line, reached = 1, 0
         for found in parts.finditer(text):
             if group := found.lastgroup:
                 line, reached = line + text.count("\n", reached, found.start(group)), found.start(group)
-                if group != "script":
-                    yield Code(found[group], grammar, line, is_fragment=True)
+                code = Code(found[group], grammar, line, span=found.span(group))
+                if group == "comment":
+                    yield code._replace(grammar=COMMENT)
+                elif group != "script":
+                    yield code._replace(is_fragment=True, is_unread=group == "unread")
                 elif not _DATA.search(found["attributes"]):
                     language = _LANGUAGE.search(found["attributes"])
-                    yield Code(found[group], _GRAMMARS.get(language[1] if language else "", grammar), line)
+                    yield code._replace(grammar=_GRAMMARS.get(language[1] if language else "", grammar))
 
     return read
 
@@ -72,24 +85,25 @@ def _cells(text: str, cells: list[Any], grammar: str) -> Iterator[Code]:
     keys, decoder = re.finditer(r'"source"\s*:\s*(?=(\[\s*)?)', text), json.JSONDecoder()
     line, reached = 1, 0
     for cell in cells:
-        key = next((key for key in keys if decoder.raw_decode(text, key.end())[0] == cell["source"]), None)
+        values = ((key, *decoder.raw_decode(text, key.end())) for key in keys)
+        key, end = next(((key, end) for key, value, end in values if value == cell["source"]), (None, 0))
         opening = (key and key[1]) or ""
         if key:
             line, reached = line + text.count("\n", reached, key.end()), key.end()
-        source = "".join(cell["source"]).replace("\r\n", "\n")
-        is_python = not source.lstrip().startswith("%%") or re.match(rf"\s*%%{_RUNS_PYTHON}", source)
-        if cell["cell_type"] == "code" and is_python:
-            source = _NOT_PYTHON.sub(_passed, _PYTHON_MAGIC.sub(r"\1", source))
-            yield Code(source, grammar, line + opening.count("\n"), has_lines="\n" in opening)
-
-
-def _passed(line: re.Match[str]) -> str:
-    return f"{line[1]}pass" + "\n" * line[0].count("\n")
+        source = python_in("".join(cell["source"]).replace("\r\n", "\n")) if cell["cell_type"] == "code" else None
+        if source is not None:
+            span = key.end() if key else 0, end
+            yield Code(source, grammar, line + opening.count("\n"), has_lines="\n" in opening, span=span)
 
 
 _READERS = {".vue": _component(_IN_VUE), ".svelte": _component(_IN_SVELTE), ".ipynb": _notebook}
 
 
+def pieces_of(text: str, ending: str, grammar: str) -> list[Code]:
+    """Its code, and a template's comments. Raises `Unexaminable`."""
+    return list(_READERS[ending](text, grammar)) if ending in _READERS else [Code(text, grammar, span=(0, len(text)))]
+
+
 def code_in(text: str, ending: str, grammar: str) -> list[Code]:
     """Raises `Unexaminable`."""
-    return list(_READERS[ending](text, grammar)) if ending in _READERS else [Code(text, grammar)]
+    return [code for code in pieces_of(text, ending, grammar) if code.grammar == grammar or code.grammar != COMMENT]

@@ -3,6 +3,8 @@
 import json
 import re
 import shlex
+from collections.abc import Generator
+from dataclasses import replace
 from importlib.metadata import version
 from typing import Annotated, Any, Literal, Self
 
@@ -11,13 +13,17 @@ from pydantic import AfterValidator, JsonValue, ValidationInfo, field_validator,
 from vendorprobe.audit.expect import Shape
 from vendorprobe.audit.fields import Text
 from vendorprobe.corpora.evidence import ControlResult
+from vendorprobe.corpora.interface import Entry
+from vendorprobe.corpora.unread import Unread
 from vendorprobe.errors import Unavailable, suggest
 from vendorprobe.probes.documents import Search, SearchingClaim, first_hits
 from vendorprobe.probes.inquiry import OpenCorpus
 from vendorprobe.probes.interface import Steps
 from vendorprobe.probes.measurement import Finding
+from vendorprobe.probes.scan.findings import Findings
 from vendorprobe.probes.structure.languages import ALIASES, SUFFIXES, endings, grammars
-from vendorprobe.probes.structure.syntax import TreeMatcher, rule_problem
+from vendorprobe.probes.structure.scripts import Shebang, has_no_ending
+from vendorprobe.probes.structure.syntax import Matches, TreeMatcher, rule_problem
 
 
 def _language(name: str) -> str:
@@ -79,15 +85,15 @@ class StructureClaim(SearchingClaim):
     def measure(self, inquiry: Search) -> Steps:
         survey, reader = inquiry.survey, inquiry.corpus.reader
         reader.extractors = (*reader.extractors, ("ast-grep", version("ast-grep-py")))
-        if not inquiry.scope.entries and survey.scope(self.paths, self.exclude).entries:
-            raise Unavailable("empty-scope", f"No {self.language} file is in scope. Correct `language` or `paths`.")
         within = tuple(re.findall(r"[\w$#]+", self.within or ""))
         matchers = [TreeMatcher(grammar, self._rule, within, self.capture) for grammar in grammars(self.language)]
         asked = [
             inquiry.ask(matcher, survey.scope(self.paths, self.exclude, self.view(), endings(matcher.grammar)))
             for matcher in matchers
         ]
-        yield
+        asked += yield from self._ask_scripts(inquiry, matchers[0])
+        if not inquiry.scope.entries and survey.scope(self.paths, self.exclude).entries:
+            raise Unavailable("empty-scope", f"No {self.language} file is in scope. Correct `language` or `paths`.")
         found = sorted(item for findings in asked for item in findings.found.items())
         if not found and not inquiry.account().doubts:
             raise Unavailable("empty-scope", f"No `{self.within}` is defined in scope. Has it been renamed?")
@@ -100,6 +106,28 @@ class StructureClaim(SearchingClaim):
             notes=() if value or self.specimen else ("No `specimen` shows that the pattern can match.",),
             command=self._command(inquiry.corpus),
         )
+
+    def _ask_scripts(self, inquiry: Search, matcher: TreeMatcher) -> Generator[None, None, list[Findings[Matches]]]:
+        """Scripts join the scope once their first lines are read. So does a file that may be one, and did not come."""
+        survey, view = inquiry.survey, self.view()
+        unnamed = survey.scope(self.paths, self.exclude, view).where(
+            lambda e: survey.has_files and has_no_ending(e.path)
+        )
+        languages = survey.ask(Shebang(), unnamed)
+        yield
+
+        def may_be_one(entry: Entry) -> bool:
+            status = survey.status(entry, view) if entry.kind == "file" else None
+            is_lost = isinstance(status, Unread) and status.reason != "too-large" and not status.is_unreadable
+            return is_lost or languages.found.get(entry.path) == self.language
+
+        if not (scripts := unnamed.where(may_be_one)).entries:
+            return []
+        inquiry.scope = replace(inquiry.scope, entries=(*inquiry.scope.entries, *scripts.entries))
+        inquiry.ask_controls()
+        findings = inquiry.ask(matcher, scripts)
+        yield
+        return [findings]
 
     def _planted(self, matcher: TreeMatcher) -> tuple[ControlResult, ...]:
         if self.specimen is None:

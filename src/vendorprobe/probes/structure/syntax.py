@@ -11,12 +11,14 @@ from ast_grep_py import SgNode, SgRoot
 
 from vendorprobe import limits
 from vendorprobe.probes.scan.document import Document, Spot, Unexaminable
+from vendorprobe.probes.structure.calls import with_calls_in_context
 from vendorprobe.probes.structure.embedded import Code, code_in
-from vendorprobe.probes.structure.forms import parse, plain_forms, span
+from vendorprobe.probes.structure.forms import Form, parse, plain_forms, respelled_forms, span
 
 _DEFINITION = re.compile(
     r"(definition|declaration|_item|_spec|_specifier|variable_declarator|signature|module|^(class|method))$"
 )
+_ABOUT_CALLS = re.compile(r'[\w>]\(|"kind": "call')
 _NOT_A_SCOPE = re.compile(r"parameter|import|export|use_")
 # What may stand between a name and its definition: `impl Store<T>`, `int *find()`, `func (s *Store) Find()`.
 _WRAPPERS = ("generic_type", "function_declarator", "pointer_declarator", "qualified_identifier", "pointer_type")
@@ -33,11 +35,22 @@ class _Tree:
 
     def __init__(self, code: Code) -> None:
         self.code = code
-        self.root = SgRoot(code.text, code.grammar).root() if code.is_fragment else parse(code.text, code.grammar)
+        root = SgRoot(code.text, code.grammar).root() if code.is_fragment else parse(code.text, code.grammar)
+        self.root = None if code.is_unread else root
 
     @cached_property
-    def plain_roots(self) -> list[SgNode]:
+    def plain(self) -> list[Form]:
         return plain_forms(self.root, self.code.text, self.code.grammar) if self.root else []
+
+    @cached_property
+    def respelled(self) -> list[Form]:
+        return respelled_forms([Form(self.root), *self.plain], self.code.grammar) if self.root else []
+
+
+class _Match(NamedTuple):
+    node: SgNode
+    form: Form
+    code: Code
 
 
 @dataclass(frozen=True)
@@ -66,9 +79,9 @@ class TreeMatcher:
             return None
         trees = document.derived(_Parse(self.grammar))
         scoped = [tree for tree in trees if tree.root and self._scopes(tree.root)]
-        found = [(tree.code, node) for tree in scoped for node in self._nodes(tree)]
-        captured = tuple(text for code, node in found for text in self._captured(node, code.text))
-        spots = tuple(_spot(node, code) for code, node in found[: limits.HITS])
+        found = [match for tree in scoped for match in self._matches(tree)]
+        captured = tuple(text for match in found for text in self._captured(match))
+        spots = tuple(map(_spot, found[: limits.HITS]))
         if any(tree.root is None for tree in trees):
             raise Unexaminable("unparsable", Matches(len(found), spots, captured) if found else None)
         return Matches(len(found), spots, captured) if scoped or not self.within else None
@@ -79,15 +92,23 @@ class TreeMatcher:
             scopes = [definition for scope in scopes for definition in _definitions(scope, name)]
         return scopes
 
-    def _nodes(self, tree: _Tree) -> list[SgNode]:
+    def _matches(self, tree: _Tree) -> list[_Match]:
         """In order. One that ends where a match in an earlier form does is that match."""
+        matches: dict[tuple[int, int, str], _Match] = {}
+        for form in self._forms(tree):
+            known = {place[1:] for place in matches}
+            nodes = {
+                (*form.span(node), node.kind()): node for scope in self._scopes(form.root) for node in self.find(scope)
+            }
+            matches |= {place: _Match(node, form, tree.code) for place, node in nodes.items() if place[1:] not in known}
+        return [matches[place] for place in sorted(matches)]
+
+    def _forms(self, tree: _Tree) -> list[Form]:
+        """Respelling makes tuples and brackets that the code does not have, so it serves only a rule about calls."""
         assert tree.root
-        nodes: dict[tuple[int, int, str], SgNode] = {}
-        for root in [tree.root, *(tree.plain_roots if self._may_have_other_forms(tree.code.text) else ())]:
-            known = {place[1:] for place in nodes}
-            matches = {_place(node): node for scope in self._scopes(root) for node in self.find(scope)}
-            nodes |= {place: node for place, node in matches.items() if place[1:] not in known}
-        return [nodes[place] for place in sorted(nodes)]
+        if not self._may_have_other_forms(tree.code.text):
+            return [Form(tree.root)]
+        return [Form(tree.root), *tree.plain, *(tree.respelled if _ABOUT_CALLS.search(self.rule) else ())]
 
     def _may_have_other_forms(self, text: str) -> bool:
         """A rule that says what a node must not have is about the code as it is written."""
@@ -96,29 +117,34 @@ class TreeMatcher:
         return '"not":' not in self.rule and all(name in text for name in names)
 
     def find(self, scope: SgNode) -> list[SgNode]:
-        config: Any = {"rule": json.loads(self.rule)}
-        return scope.find_all(config)
+        return scope.find_all(self._config)
+
+    @cached_property
+    def _config(self) -> Any:
+        return {"rule": with_calls_in_context(json.loads(self.rule), self.grammar)}
 
     def finds(self, specimen: str) -> bool:
         """A specimen may be a fragment, so it need not parse cleanly."""
-        root = SgRoot(specimen, self.grammar).root()
-        nodes = [node for form in (root, *plain_forms(root, specimen, self.grammar)) for node in self.find(form)]
-        return any(self.capture is None or self._captured(node, specimen) for node in nodes)
+        tree = _Tree(Code(specimen, self.grammar, is_fragment=True))
+        matches = (_Match(node, form, tree.code) for form in self._forms(tree) for node in self.find(form.root))
+        return any(self.capture is None or self._captured(match) for match in matches)
 
-    def _captured(self, node: SgNode, text: str) -> list[str]:
+    def _captured(self, match: _Match) -> list[str]:
+        node, form, code = match
         if self.capture is None:
             return []
         single = node.get_match(self.capture)
         several = (n for n in node.get_multiple_matches(self.capture) if n.is_named() and "comment" not in n.kind())
-        return [" ".join(text[slice(*span(each))].split()) for each in ([single] if single else several)]
+        return [" ".join(code.text[slice(*form.span(each))].split()) for each in ([single] if single else several)]
 
 
 def _place(node: SgNode) -> tuple[int, int, str]:
     return *span(node), node.kind()
 
 
-def _spot(node: SgNode, code: Code) -> Spot:
-    start, end = span(node)
+def _spot(match: _Match) -> Spot:
+    node, form, code = match
+    start, end = form.span(node)
     text = code.text[start:end]
     shown = "\n".join(text[:600].split("\n")[:8])
     before = "\n".join(code.text[max(0, start - 160) : start].split("\n")[-2:])

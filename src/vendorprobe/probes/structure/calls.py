@@ -1,0 +1,137 @@
+"""Respells as `f(…)` the calls that a grammar gives another shape, so that a pattern for a call finds them."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from ast_grep_py import SgNode, SgRoot
+
+
+class Edits(NamedTuple):
+    """Places are in characters."""
+
+    blanked: tuple[tuple[int, int], ...] = ()
+    inserted: tuple[tuple[int, str], ...] = ()
+
+
+# A rule, and what to do with each node that it matches.
+_Respelling = tuple[dict[str, Any], Callable[[SgNode], Edits]]
+
+
+def _kinds(*kinds: str) -> dict[str, Any]:
+    return {"any": [{"kind": kind} for kind in kinds]}
+
+
+def _argument(kind: str, call: str, field: str = "arguments") -> dict[str, Any]:
+    return {"kind": kind, "inside": {"kind": call, "field": field}}
+
+
+def _ends(node: SgNode) -> tuple[int, int]:
+    return node.range().start.index, node.range().end.index
+
+
+def _blank(node: SgNode) -> Edits:
+    return Edits(blanked=(_ends(node),))
+
+
+def _enclose(node: SgNode) -> Edits:
+    before = node.prev() or ((parent := node.parent()) and parent.prev())
+    return Edits(inserted=((_ends(before)[1] if before else _ends(node)[0], "("), (_ends(node)[1], ")")))
+
+
+def _no_arguments(node: SgNode) -> Edits:
+    return Edits(inserted=((_ends(node)[1], "()"),))
+
+
+_WRAPPERS = re.compile(r"(parenthesized|as|satisfies|sequence)_expression|type_assertion")
+_NAMES = re.compile(r"identifier|this|attribute|member_expression|non_null_expression")
+
+
+def _unwrap(node: SgNode) -> Edits:
+    """Only a name can do without its parentheses."""
+    core = node
+    while _WRAPPERS.fullmatch(core.kind()) and (parts := [child for child in core.children() if child.is_named()]):
+        if core.kind() == "sequence_expression" and parts[0].kind() != "number":
+            break
+        core = parts[-1 if core.kind() in ("sequence_expression", "type_assertion") else 0]
+    (start, end), (core_start, core_end) = _ends(node), _ends(core)
+    return Edits(blanked=((start, core_start), (core_end, end))) if _NAMES.fullmatch(core.kind()) else Edits()
+
+
+_SCRIPT_CALLEE = {"kind": "parenthesized_expression", "inside": _kinds("call_expression", "member_expression")}
+_SCRIPT: list[_Respelling] = [(_SCRIPT_CALLEE, _unwrap), (_argument("template_string", "call_expression"), _enclose)]
+_ONLY_A_LAMBDA = {"precedes": {"kind": "call_suffix", "not": {"has": {"kind": "value_arguments"}}}}
+_BANG = {"regex": "^!$", "follows": {"kind": "identifier"}, "precedes": {"kind": "token_tree"}}
+_RUBY_CALL = {
+    "kind": "call",
+    "not": {
+        "any": [
+            {"has": {"kind": "argument_list"}},
+            {"inside": {**_kinds("assignment", "operator_assignment"), "field": "left"}},
+        ]
+    },
+}
+_RESPELLINGS: dict[str, list[_Respelling]] = {
+    "python": [
+        (_argument("generator_expression", "call"), _enclose),
+        ({"kind": "parenthesized_expression", "inside": _kinds("call", "attribute")}, _unwrap),
+        # The grammar takes `[*a.f()]` for a call of `(*a).f`.
+        (
+            {"regex": r"^\*$", "inside": {"kind": "list_splat", "inside": _kinds("call", "attribute", "subscript")}},
+            _blank,
+        ),
+    ],
+    "javascript": _SCRIPT,
+    "typescript": _SCRIPT,
+    "tsx": _SCRIPT,
+    "ruby": [
+        ({**_argument("argument_list", "call"), "not": {"has": {"regex": r"^\($"}}}, _enclose),
+        ({"kind": "identifier", "inside": {**_RUBY_CALL, "field": "method"}}, _no_arguments),
+    ],
+    "elixir": [({"kind": "arguments", "regex": r"^[^(]", "follows": {"kind": "dot"}}, _enclose)],
+    "lua": [({"kind": "arguments", "regex": r"^[^(]"}, _enclose)],
+    "scala": [(_argument(kind, "call_expression"), _enclose) for kind in ("block", "case_block")],
+    "kotlin": [({**_kinds("simple_identifier", "navigation_expression"), **_ONLY_A_LAMBDA}, _no_arguments)],
+    "swift": [
+        ({**_kinds("simple_identifier", "navigation_expression"), **_ONLY_A_LAMBDA}, _no_arguments),
+        # The grammar takes `!a.f()` for a call of `(!a).f`.
+        ({"regex": "^!$", "inside": {"kind": "prefix_expression"}}, _blank),
+    ],
+    # A macro's arguments are mere tokens. Without its name they are a tuple, an array or a block.
+    "rust": [
+        ({**_kinds("identifier", "scoped_identifier"), "precedes": _BANG}, _blank),
+        ({"regex": "^!$", "inside": {"kind": "macro_invocation"}}, _blank),
+        ({"kind": "scoped_identifier", "inside": {"kind": "macro_invocation"}}, _blank),
+        (_BANG, _blank),
+    ],
+}
+
+
+def respellings(root: SgNode, grammar: str) -> Iterator[Edits]:
+    for rule, edit in _RESPELLINGS.get(grammar, ()):
+        config: Any = {"rule": rule}
+        yield from map(edit, root.find_all(config))
+
+
+# Outside a function, these grammars take a call for a conversion or a declaration.
+_FUNCTIONS = {"go": "func f() {{ {} }}", "dart": "void f() {{ {}; }}"}
+
+
+def with_calls_in_context(rule: Any, grammar: str) -> Any:
+    """The rule, in which a pattern that is a call also matches as it would be parsed inside a function."""
+    if grammar not in _FUNCTIONS or not isinstance(rule, dict | list):
+        return rule
+    if isinstance(rule, list):
+        return [with_calls_in_context(each, grammar) for each in rule]
+    rule = {key: with_calls_in_context(each, grammar) for key, each in rule.items()}
+    if not (isinstance(pattern := rule.get("pattern"), str) and _is_a_call(pattern, grammar)):
+        return rule
+    call = {"context": _FUNCTIONS[grammar].format(pattern), "selector": "call_expression"}
+    del rule["pattern"]
+    return rule | {"all": [{"any": [{"pattern": pattern}, {"pattern": call}]}, *rule.get("all", ())]}
+
+
+def _is_a_call(pattern: str, grammar: str) -> bool:
+    code = pattern.strip().replace("$", "x")
+    call = SgRoot(_FUNCTIONS[grammar].format(code), grammar).root().find(kind="call_expression")
+    return call is not None and call.text() == code
