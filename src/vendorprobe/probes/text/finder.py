@@ -9,15 +9,12 @@ from typing import ClassVar, NamedTuple
 
 from vendorprobe import limits
 from vendorprobe.corpora.reading import formats, pages, wraps
-from vendorprobe.corpora.stands import Stands
 from vendorprobe.probes.scan.document import UNKNOWN_ENCODING, Document, Seen, Spot, Unexaminable
 from vendorprobe.probes.scan.spelling import NOT_ALPHANUMERIC
-from vendorprobe.probes.scan.standing import stands
+from vendorprobe.probes.text.placing import standing, word_offsets
 from vendorprobe.probes.text.prose import Prose, as_written, normalise, unmarked, without_markup
 
 _LINK_TARGET = re.compile(rb"\]\((?:[^()\n]|\([^()\n]{0,200}\)){0,2000}+\)")
-# Where a quotation runs through several of these, it stands in the first.
-_LIVELIEST: tuple[Stands, ...] = ("binary", "code", "string", "docstring", "comment")
 
 
 class Quoted(NamedTuple):
@@ -25,6 +22,8 @@ class Quoted(NamedTuple):
     spots: tuple[Spot, ...]
     # Whether markup had to be left out to find them all.
     loosely: bool
+    # Whether it is code, and commented out at each of its spots.
+    is_commented_out: bool = False
 
 
 class _Attempt(NamedTuple):
@@ -59,7 +58,8 @@ class QuoteFinder:
     def examine(self, document: Document) -> Quoted | None:
         if found := [quoted for part in document.parts if (quoted := self._find(part))]:
             spots = tuple(islice((spot for quoted in found for spot in quoted.spots), limits.HITS))
-            return Quoted(sum(each.found for each in found), spots, any(each.loosely for each in found))
+            loosely, is_out = any(each.loosely for each in found), all(each.is_commented_out for each in found)
+            return Quoted(sum(each.found for each in found), spots, loosely, is_out)
         if not self.text.isascii() and any(part.text.is_guessed for part in document.parts):
             raise Unexaminable(UNKNOWN_ENCODING)
         return None
@@ -86,8 +86,9 @@ class QuoteFinder:
             best = max(best, _Attempt(bare, document.derived(unmarked), None, loosely=True), key=found)
         if may_be_more and self._may_be_seen_oftener(document, found(best)):
             best = max((best, *self._as_seen(document)), key=found)
-        spots = tuple(self._spots(document, best, islice(best.prose.starts(best.needle, partial=partial), limits.HITS)))
-        return Quoted(found(best), spots, best.loosely) if spots else None
+        placed = list(islice(self._spots(document, best, partial=partial), limits.HITS))
+        spots = tuple(spot for spot, _ in placed)
+        return Quoted(found(best), spots, best.loosely, all(is_out for _, is_out in placed)) if spots else None
 
     def _may_be_seen_oftener(self, document: Document, found: int) -> bool:
         """Normalising and rendering are dear, so first its letters alone are counted."""
@@ -106,32 +107,20 @@ class QuoteFinder:
                     loosely = seen.drops_markup or needle != exact
                     yield _Attempt(needle, seen.document.derived(as_written), seen, loosely)
 
-    def _spots(self, document: Document, attempt: _Attempt, starts: Iterator[int]) -> Iterator[Spot]:
+    def _spots(self, document: Document, attempt: _Attempt, *, partial: bool) -> Iterator[tuple[Spot, bool]]:
+        """Each with whether it is code that is commented out there."""
         data = attempt.seen.document.data if attempt.seen else document.data
-        words = re.findall(rb"[0-9A-Za-z]+", attempt.needle)
         reached = 0
-        for start in starts:
+        for start in attempt.prose.starts(attempt.needle, partial=partial):
             spot = attempt.prose.spot(start, start + len(attempt.needle))
-            offsets = _offsets(data, max(reached, line_start(data, spot.line)), words)
+            offsets = word_offsets(data, max(reached, line_start(data, spot.line)), attempt.needle, partial=partial)
             reached = offsets[0] + 1
             if attempt.seen:
                 offsets = [attempt.seen.rendition.origin(offset) for offset in offsets]
                 spot = spot._replace(line=document.line_at(offsets[0]))
             spot = document.placed(spot, offsets[0])
-            places = {spot.stands, *(stands(document, offset) for offset in (offsets[0], offsets[-1]))}
-            yield spot._replace(stands=next((each for each in _LIVELIEST if each in places), None))
-
-
-def _offsets(data: bytes, start: int, words: list[bytes]) -> list[int]:
-    """Of the first and the last of these words, where they next follow each other. Normalising kept only the line."""
-    run = re.compile(rb"[^0-9A-Za-z]*+".join(words)).search(data, start, start + 20 * limits.QUOTE_CHARACTERS)
-    is_on_the_line = run and data.find(b"\n", start, run.start()) < 0
-    return [run.start(), max(run.start(), run.end() - 1)] if run and is_on_the_line else [_first_word(data, start)]
-
-
-def _first_word(data: bytes, start: int) -> int:
-    found = re.compile(rb"\S").search(data, start)
-    return found.start() if found else start
+            place, is_commented_out = standing(document, offsets, self.text)
+            yield spot._replace(stands=spot.stands or place), is_commented_out
 
 
 def line_start(data: bytes, line: int | None) -> int:

@@ -25,13 +25,6 @@ from vendorprobe.probes.text.prose import normalise
 LOOSELY = "Matches only with Markdown emphasis, links' targets, backticks or comment markers left out."
 INSIDE_A_WORD = "The text starts or ends inside a word or a number. If that is meant, add `partial = true`."
 COMMENTED_OUT = "This code is only in a comment or a docstring, where it does not run, so it is not `source` evidence."
-# A call, a subscript, an assignment or comparison, the end of a statement, or a statement of two words.
-_CODE = re.compile(
-    r"[\w\])]\(|\w\[|[\w\]] ?[-+*/|:=!<>]?= ?\S|[;{}]$"
-    r"|^\W*(import|from|return|await|raise|use) [\w.:]+( import \w+)?$"
-)
-_KEYWORD = "if|not|in|is|and|or|for|as|else|await|async|return|new|const|let"
-_SENTENCE = re.compile(rf"(?:(?<!\S)(?!(?:{_KEYWORD}) )[A-Za-z]+,? +){{4}}")
 # How many documents are searched for the passage nearest to a quote that is missing.
 _LIKELIEST = 10
 
@@ -62,8 +55,7 @@ class QuoteClaim(SearchingClaim):
         found = findings.in_order()
         loosely = any(quoted.loosely for _, quoted in found)
         nearest = None if found or self.expects_none else (yield from self._nearest(inquiry))
-        places = {spot.stands for _, quoted in found for spot in quoted.spots}
-        is_disabled = bool(places) and places <= {"comment", "docstring"} and _looks_like_code(self.text)
+        is_disabled = bool(found) and all(quoted.is_commented_out for _, quoted in found)
         notes = {LOOSELY: loosely, COMMENTED_OUT: is_disabled}
         return Finding(
             value=sum(quoted.found for _, quoted in found),
@@ -102,12 +94,6 @@ class QuoteClaim(SearchingClaim):
         if loosely:
             return commands.grep(corpus, self, ["-InF", "-C2"], [max(text.split(), key=len)])
         return commands.grep(corpus, self, ["-InF"], [text])
-
-
-def _looks_like_code(text: str) -> bool:
-    """A comment's own prose may be quoted as what the source says."""
-    outside_strings = re.sub(r"\"[^\"]*\"|'[^']*'", '""', normalise(text))
-    return bool(_CODE.search(outside_strings)) and not _SENTENCE.search(outside_strings)
 
 
 def _with_whole_words(spot: Spot) -> Spot:
