@@ -26,6 +26,7 @@ def texts(project, name, article):
         ("a.txt", 'On a 5" disk it says "%s".'),
         ("a.html", "<p>It says ‘%s’<sup>1</sup> there.</p>"),
         ("a.html", "<p>It says ‘%s’<sup>a</sup> there.</p>"),
+        ("a.html", "<title>It says “%s”</title><p>My own words.</p>"),
         ("a.html", "<blockquote><div>%s</div></blockquote><p>My own words.</p>"),
         ("a.html", "<blockquote><ul><li>%s</li></ul><footer>The policy</footer></blockquote>My own words."),
         ("a.html", "<blockquote><p>%s</p><p>— The policy</p></blockquote>"),

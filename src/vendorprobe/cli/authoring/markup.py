@@ -103,4 +103,7 @@ def of_html(markup: str) -> Iterator[Paragraph]:
         for element in soup.select(selector):
             element.insert(0, before)
             element.append(after)
-    return map(Paragraph, html.body(str(soup)).text.split("\n"))
+    lines = html.body(str(soup)).text.split("\n")
+    # A page's title mostly repeats its headline.
+    titles = (title.get_text() for title in soup.select("head > title"))
+    return map(Paragraph, [*(title for title in titles if title not in lines), *lines])
