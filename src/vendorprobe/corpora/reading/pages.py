@@ -1,7 +1,8 @@
 """Text that was set on pages, as it reads from line to line, column to column and page to page.
 
 In such a text a form feed ends each page, a tab stands for a wide gap within a line, and U+FFFD for a glyph that its
-font does not name.
+font does not name. U+200A is a gap that may be no space, as between the letters of a spaced heading, and U+2006 stands
+on both sides of what is raised after a word.
 """
 
 import re
@@ -13,6 +14,15 @@ from vendorprobe.corpora.reading.rendition import Lens, Piece, replaced
 
 _LINE = re.compile(rb"[^\n\f]+[\n\f]*|[\n\f]+")
 _BROKEN_WORD = re.compile(rb"-(?<=[0-9A-Za-z\x80-\xff]-)[ \t]*+[\n\f]\s*+(?=[0-9A-Za-z\x80-\xff])")
+_DASH = rb"\xe2\x80[\x90-\x95]"
+# A line may end with no space after a dash or a slash, before a long dash, and anywhere in Chinese or Japanese.
+_MAY_BE_NO_SPACE = re.compile(
+    rb"\n(?:(?<=%b\n)|(?<=/\n)|(?=\f?\xe2\x80\x94)|(?<=[\xe3-\xe9\xef]..\n)(?=\f?[\xe3-\xe9\xef])())\s*+" % _DASH
+)
+_NARROW_GAPS = re.compile(rb"\xe2\x80[\x8a\x86]")
+_MARK = re.compile("\u2006.*?\u2006".encode())
+# What is raised after a number that is no year. Without it the number would be another.
+_POWER = re.compile(rb"(?<=\d)(?<!(?:19|20)\d\d)")
 _UNNAMED = re.compile("\ufffd".encode())
 _PAGE_NUMBER = re.compile(rb"\W*(page )?(#|[ivxl]+)( ?(of|/) ?#)?\W*")
 _NUMBERED = re.compile(rb"^\d+\s|\s\d+\s*+$")
@@ -82,7 +92,7 @@ class Hyphens:
     @classmethod
     def of(cls, wanted: bytes) -> "Hyphens":
         """Keeps those that this text has."""
-        return cls(frozenset(re.findall(rb"(?=(.-.))", wanted.lower())))
+        return cls(frozenset(re.findall(rb"(?=(.[-/].))", _hyphened(wanted))))
 
     def __call__(self, data: bytes) -> Iterator[Piece]:
         def seen(found: re.Match[bytes]) -> bytes:
@@ -90,6 +100,31 @@ class Hyphens:
             return b"-" if self.kept is None or around.lower() in self.kept else b""
 
         return replaced(data, _BROKEN_WORD, seen)
+
+    def joined(self, data: bytes) -> Iterator[Piece]:
+        """Nor does the page say whether a space stands beside a dash or a slash at the end of a line."""
+
+        def seen(found: re.Match[bytes]) -> bytes:
+            start, end = found.span()
+            before, after = _hyphened(data[max(0, start - 4) : start]), _hyphened(data[end : end + 4])
+            around = before[-2:] + after[:1] if before.endswith((b"-", b"/")) else before[-1:] + after[:2]
+            is_wanted = len(around.strip()) == 3 and (self.kept is None or around in self.kept)
+            return b"" if is_wanted or found[1] is not None else found[0]
+
+        return replaced(data, _MAY_BE_NO_SPACE, seen)
+
+
+def _hyphened(text: bytes) -> bytes:
+    return re.sub(_DASH, b"-", text.lower())
+
+
+def closed_up(data: bytes) -> Iterator[Piece]:
+    return replaced(data, _NARROW_GAPS, lambda found: b"")
+
+
+def without_marks(data: bytes) -> Iterator[Piece]:
+    """As a sentence is quoted, without the marks of its footnotes."""
+    return replaced(data, _MARK, lambda found: found[0] if _POWER.match(data, found.start()) else b"")
 
 
 def commonest_ligature(data: bytes) -> Iterator[Piece]:
@@ -99,4 +134,6 @@ def commonest_ligature(data: bytes) -> Iterator[Piece]:
 
 def lenses(hyphens: Hyphens) -> tuple[Lens, ...]:
     layouts = ((), (without_heads,), (without_outer_lines, without_heads), (without_heads, by_columns))
-    return tuple(Lens((*layout, hyphens, commonest_ligature), drops_markup=False) for layout in layouts)
+    mended = (hyphens, hyphens.joined, commonest_ligature)
+    whole = (Lens((*layout, closed_up, *mended), drops_markup=False) for layout in layouts)
+    return (*whole, *(Lens((*layout, without_marks, *mended)) for layout in layouts[:2]))

@@ -26,6 +26,11 @@ class PdfText(NamedTuple):
     def is_too_large(self) -> bool:
         return self.hole in ("too many pages", _OVER_LIMITS)
 
+    @property
+    def has_only_ascii_in_order(self) -> bool:
+        """Whether that is all that is wrong with it."""
+        return self.hole == "Arabic, whose letters may be out of order"
+
 
 _OVER_LIMITS = "more than the limits of time and memory allow"
 
