@@ -8,6 +8,10 @@ _MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _BINARY_SNIFF = 8000
 # Source code may hold a NUL in a string. A binary has far more of them than one in so many bytes.
 _BYTES_PER_STRAY_NUL = 200
+# What browsers take these labels to mean, after the WHATWG's Encoding Standard. The keys are Python's names for them.
+_MEANT = {"ascii": "cp1252", "iso8859-1": "cp1252", "iso8859-9": "cp1254", "iso8859-11": "cp874", "tis-620": "cp874"}
+_MEANT |= {"gb2312": "gb18030", "gbk": "gb18030", "big5": "big5hkscs", "shift_jis": "cp932", "euc_kr": "cp949"}
+_MEANT |= {"utf-16": "utf-8", "utf-16-le": "utf-8", "utf-16-be": "utf-8"}
 
 
 class Decoded(NamedTuple):
@@ -47,12 +51,17 @@ def _is_utf8(content: bytes) -> bool:
     return True
 
 
+def _meant(label: str) -> str:
+    name = codecs.lookup(label).name
+    return _MEANT.get(name, name)
+
+
 def _transcoded(content: bytes) -> Decoded:
     from bs4.dammit import EncodingDetector
 
     content, marked = EncodingDetector.strip_byte_order_mark(content)
-    declared = marked or EncodingDetector.find_declared_encoding(content, is_html=True)
+    label = EncodingDetector.find_declared_encoding(content, is_html=True) or "utf-8"
     try:
-        return Decoded(content.decode(declared or "utf-8").encode())
-    except (LookupError, UnicodeError):
+        return Decoded(content.decode(marked or _meant(label)).encode())
+    except (LookupError, ValueError):
         return Decoded(content.decode(marked or "utf-8", "vendorprobe.western").encode(), is_guessed=True)
