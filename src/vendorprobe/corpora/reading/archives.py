@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import re
 import tarfile
 import zipfile
 import zlib
@@ -24,6 +25,9 @@ UNREAD = (
     *(b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf", b"Rar!\x1a", b"\x04\x22\x4d\x18", b"PAR1\x15", b"ORC\x11", b"Obj\x01"),
     *(b"MSCF\0", b"!<arch>\ndebian", b"\xed\xab\xee\xdb", b"hsqs", b"PACK\0"),
 )
+# zlib's header, at the start or after a few lines of comment.
+_ZLIB = re.compile(rb"(?:#[^\n]{0,500}\n){0,10}(?=x[\x01^\x9c\xda])")
+_TRIAL_BYTES = 256
 DAMAGE = (zipfile.BadZipFile, tarfile.TarError, lzma.LZMAError, zlib.error, OSError, EOFError, RuntimeError, ValueError)
 
 
@@ -38,7 +42,17 @@ class Budget:
         self._bytes, self._members = limits.UNPACKED_BYTES, limits.UNPACKED_MEMBERS
 
     def read(self, stream: IO[bytes]) -> bytes:
-        content = stream.read(self._bytes + 1)
+        return self._spend(stream.read(self._bytes + 1))
+
+    def inflate(self, packed: bytes) -> tuple[bytes, bytes]:
+        """What a zlib stream holds, and what follows it."""
+        inflater = zlib.decompressobj()
+        content = self._spend(inflater.decompress(packed, self._bytes + 1))
+        if not inflater.eof:
+            raise EOFError
+        return content, inflater.unused_data
+
+    def _spend(self, content: bytes) -> bytes:
         self._bytes, self._members = self._bytes - len(content), self._members - 1
         if self._bytes < 0 or self._members < 0:
             raise OverBudget
@@ -47,6 +61,17 @@ class Budget:
 
 def is_tar(content: bytes) -> bool:
     return content.startswith((b"ustar\0", b"ustar  \0"), 257)
+
+
+def zlib_start(content: bytes) -> int | None:
+    """Where its zlib stream starts, if it is one. Two bytes of header may be chance, so more of it must inflate."""
+    if not (head := _ZLIB.match(content)):
+        return None
+    try:
+        zlib.decompressobj().decompress(content[head.end() : head.end() + _TRIAL_BYTES])
+    except zlib.error:
+        return None
+    return head.end()
 
 
 def decompressed(content: bytes, budget: Budget) -> bytes:

@@ -4,13 +4,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from vendorprobe import limits
-from vendorprobe.corpora.reading import archives, binary, encoding, formats, office, pdf, pictures
+from vendorprobe.corpora.reading import archives, binary, encoding, formats, office, pdf, pictures, typesetting
 from vendorprobe.corpora.reading.formats import Format
 
 _CONTAINERS = (*archives.ZIP, *archives.COMPRESSED, *archives.UNREAD, *pictures.SIGNATURES)
 # Formats that keep their text in a way that no module decodes, and that have no signature to go by.
 _UNREAD_ENDINGS = (".br", ".lzma", ".z", ".zlib", ".snappy", ".dmg", ".djvu", ".mobi", ".chm", ".gpg", ".enc", ".age")
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
 class Text(NamedTuple):
@@ -45,26 +44,35 @@ def open_file(content: bytes, ending: str) -> Opened:
 
 def _open(content: bytes, ending: str, budget: archives.Budget | None, depth: int) -> Opened:
     if pdf.is_pdf(content):
-        text, hole = pdf.text_of(content)
-        texts = [Text(text.encode(errors="replace"), formats.PAGES, ending, has_lines=False)] if text.strip() else []
-        return Opened(texts, hole=hole and f"a PDF with {hole}")
+        return _paged(pdf.text_of(content), ending)
     if content.startswith(_CONTAINERS) or archives.is_tar(content):
         return _unpacked(content, ending, budget or archives.Budget(), depth)
     if ending.endswith(_UNREAD_ENDINGS):
         return Opened(is_binary=True, hole="a packed format that is not read")
-    if content.startswith(_OLD_OFFICE) and "EncryptedPackage".encode("utf-16-le") in content:
+    if content.startswith(binary.OLD_OFFICE) and "EncryptedPackage".encode("utf-16-le") in content:
         return Opened(is_binary=True, hole="an encrypted document")
-    if decoded := encoding.decoded(content):
+    decoded = encoding.decoded(content)
+    if (not decoded or decoded.is_guessed) and archives.zlib_start(content) is not None:
+        return _unpacked(content, ending, budget or archives.Budget(), depth)
+    if decoded:
         data, is_guessed = decoded
+        is_guessed = is_guessed or (ending == ".rtf" and typesetting.has_unknown_letters(data))
         return Opened([Text(data, formats.format_of(data, ending), ending, is_guessed=is_guessed)])
     if ending in pictures.MEDIA:
         return Opened(is_binary=True)
-    is_guessed = binary.may_be_wide_text(content)
+    is_guessed = binary.may_have_other_letters(content)
     strings = Text(binary.strings(content), formats.BINARY, ending, has_lines=False, is_guessed=is_guessed)
     opened = Opened([strings], is_binary=True)
     if ending == ".pdf" or binary.is_packed(content):
         opened.hole = "a damaged PDF" if ending == ".pdf" else "a program with compressed contents"
     return opened
+
+
+def _paged(read: pdf.PdfText, ending: str) -> Opened:
+    text = Text(read.text.encode(errors="replace"), formats.PAGES, ending, has_lines=False)
+    if read.has_only_ascii_in_order:
+        return Opened([text._replace(is_guessed=True)])
+    return Opened([text] if read.text.strip() else [], hole=read.hole and f"a PDF with {read.hole}")
 
 
 def _unpacked(content: bytes, ending: str, budget: archives.Budget, depth: int) -> Opened:
@@ -79,6 +87,9 @@ def _unpacked(content: bytes, ending: str, budget: archives.Budget, depth: int) 
         if content.startswith(archives.COMPRESSED):
             inner = _open(archives.decompressed(content, budget), ending.rpartition(".")[0], budget, depth + 1)
             _add(opened, inner, None)
+        elif not archives.is_tar(content) and (start := archives.zlib_start(content)) is not None:
+            for part in filter(None, (content[:start], *budget.inflate(content[start:]))):
+                _add(opened, _open(part, ending, budget, depth + 1), None)
         else:
             _add_members(opened, list(archives.members(content, budget)), budget, depth)
     except archives.OverBudget:
@@ -94,11 +105,15 @@ def _add_members(opened: Opened, members: list[tuple[str, bytes]], budget: archi
         text = b"".join(office.text_of(xml) for name, xml in members if office.TEXT.fullmatch(name))
         opened.is_binary = False
         opened.texts.append(Text(text, formats.SOURCE, "", has_lines=False))
-        if not text.strip() and any(name.lower().endswith(pictures.IMAGES) for name in names):
-            opened.hole = "a document of pictures"
+        opened.hole = "a document of pictures" if office.is_pictured(members, text) else None
         members = [(name, content) for name, content in members if office.EMBEDDED.search(name)]
+    documents = 0
     for name, content in members:
-        _add(opened, _open(content, formats.ending_of(name), budget, depth + 1), name)
+        _add(opened, inner := _open(content, formats.ending_of(name), budget, depth + 1), name)
+        # An archiver leaves hidden files beside the ones that it was given.
+        documents += any(text.data for text in inner.texts) and not name.rpartition("/")[2].startswith(".")
+    if not opened.hole and opened.is_binary and pictures.are_the_content(members, documents):
+        opened.hole = "an archive of pictures"
 
 
 def _add(opened: Opened, inner: Opened, name: str | None) -> None:

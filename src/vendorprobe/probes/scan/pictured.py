@@ -7,21 +7,19 @@ are as many as the documents, they are the content, and a miss is a bound.
 from dataclasses import replace
 
 from vendorprobe.corpora.evidence import Gap
-from vendorprobe.corpora.reading.pictures import may_show_text
+from vendorprobe.corpora.reading.pictures import SCANS, may_show_text
 from vendorprobe.corpora.unread import Unread
 from vendorprobe.probes.scan.coverage import HOLES_NAMED, Account, holes_doubt, set_aside
 from vendorprobe.probes.scan.scope import Scope
 from vendorprobe.probes.scan.survey import Survey
 
 _PICTURE = Unread("a picture that may show text", is_unreadable=True)
-# Nobody illustrates with this format. Scanners write it.
-_SCANS = (".tif", ".tiff")
 
 
 def with_pictures(seen: Account, survey: Survey, scope: Scope) -> Account:
     pictures = [entry for entry in scope.pictures if survey.status(entry, scope.view) == "media"]
     if len(pictures) < seen.coverage.text + seen.partly_searched:
-        pictures = [entry for entry in pictures if entry.path.lower().endswith(_SCANS)]
+        pictures = [entry for entry in pictures if entry.path.lower().endswith(SCANS)]
     if not pictures:
         return seen
     contents = survey.reader.read(pictures, scope.view)
