@@ -73,6 +73,16 @@ def test_a_typo_mended_during_an_outage_is_told_once_and_the_failure_is_remember
     assert history.last_conclusive(("it", "main")).result.outcome == "fails"
 
 
+def test_a_value_that_moved_while_it_was_a_bound_is_told_once_it_is_exact(project):
+    record(project, ABSENT, {"a.md": "memory decay"})
+    record(project, ABSENT, {"a.md": "memory decay decay", "b.zst": b"\x28\xb5\x2f\xfd"})
+    assert History(project.reports).last_conclusive(("it", "main")).result.value == 2
+    (project.root / "docs/b.zst").unlink()
+    record(project, ABSENT, {})
+    entries = History(project.reports).entries
+    assert [(entry.counts, entry.ended) for entry in entries] == [({}, {}), ({}, {}), ({"moved": 1}, {})]
+
+
 def test_a_new_claim_is_the_authors_change(project):
     second = f'[claims.second]\nsays = "So."\ncorpus = "main"\n{ABSENT}'
     before, after = record(project, ABSENT, {"a.md": "memory"}), record(project, ABSENT + second, {})

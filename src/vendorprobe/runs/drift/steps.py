@@ -45,6 +45,8 @@ def advance(standing: StoredRow, previous: StoredRow, new: StoredRow) -> tuple[S
     is_new = new.state.is_conclusive or previous.state.is_conclusive or _is_skipped(previous) != _is_skipped(new)
     if kind and is_new:
         return stands, Step(kind, standing, new, edited_keys(standing, new))
+    if standing.state.is_conclusive and standing.state.exact and not new.state.exact:
+        stands = standing  # a bound shows no move, so the next exact value is compared with the last one
     if edits:
         return stands, Step("edited", previous, new, edits)
     return stands, Step(kind, standing, new, is_new=False) if kind == "unchecked" else None

@@ -78,7 +78,7 @@ class Walk:
         # By run, why a record or one of its rows has been passed over.
         self.damaged: dict[str, str] = {}
         self._rows: StoredRows | None = None
-        # Of each row that is not conclusive in the last run, its last result that was, if it still asks the same.
+        # Of each row that is now inconclusive or a bound, its last better result, if it still asks the same.
         self._held: dict[RowKey, StoredRow] = {}
         self._answers: dict[AnswerKey, Seen] = {}
         self._last: list[Step] = []
@@ -89,7 +89,8 @@ class Walk:
         self._run = run
         ended: Counter[Outage] = Counter()
         if (previous := self._rows) is not None:
-            ended.update(_outage(previous[key]) for key in self._held if _is_conclusive(rows.get(key)))
+            were_out = (key for key in self._held if not _is_conclusive(previous[key]))
+            ended.update(_outage(previous[key]) for key in were_out if _is_conclusive(rows.get(key)))
             self._last = sorted(self._advance(previous, rows, same_rows), key=lambda step: _ORDER[step.kind])
         self._rows = rows
         self._note_outcomes(rows)
@@ -156,7 +157,9 @@ class Walk:
     def last_conclusive(self, key: RowKey) -> Observation | None:
         """Of a row of the last run."""
         assert self._rows is not None
-        row = self._held.get(key) or self._rows[key]
+        row = self._rows[key]
+        if not row.state.is_conclusive:
+            row = self._held.get(key, row)
         return self._observe(row) if row.state.is_conclusive else None
 
     def described(self, steps: Iterable[Step]) -> list[RowChange]:
