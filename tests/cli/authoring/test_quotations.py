@@ -42,6 +42,7 @@ def test_a_mark_that_is_never_closed_is_reported_and_hides_nothing():
 def test_a_block_quotation_needs_no_marks():
     assert found('All of "this" text', quoted=True) == ['All of "this" text']
     assert found('"Only this" says someone', quoted=True) == ["Only this"]
+    assert found('"This." And that too.', quoted=True) == ['"This." And that too.']
 
 
 words = st.lists(st.sampled_from(["graph", "Zep's", "users’", "(a)", "3.5", "é", "no,"]), min_size=1, max_size=5)

@@ -77,7 +77,8 @@ def _paragraphs(reply: Exchange) -> Iterator[Paragraph]:
     if urlsplit(reply.url).path.lower().endswith((".tex", ".ltx")) or "\\begin{document}" in content:
         return _plain(latex.prose(content))
     if text.is_pdf(reply):
-        mended = render(content.encode(), Lens((pages.without_heads, pages.Hyphens())))
+        steps = pages.without_heads, pages.closed_up, pages.Hyphens(), pages.Hyphens().joined
+        mended = render(content.encode(), Lens(steps))
         return iter([Paragraph(mended.data.decode() if mended else content)])
     suffix = Path(urlsplit(reply.url).path).suffix.lower()
     if "text/markdown" in (reply.media_type, _TYPES.get(suffix)):

@@ -18,6 +18,7 @@ _OMISSION = re.compile(
 )
 _YEAR, _DECADE = re.compile(r"['‘]\d\d\b"), re.compile(r"['‘]\d0s\b")
 _POSSESSIVE_OR_INCHES = re.compile(r"s['’] |\d\"")
+_ATTRIBUTION = re.compile(r",?\s+[a-z]\S*(?:\s+\S+){1,5}\s*")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u9fff\uff00-\uffef]")
 
 
@@ -63,7 +64,10 @@ def quotations(paragraph: Paragraph) -> Iterator[Quotation]:
 
 
 def _is_all_marked(text: str, spans: list[tuple[int, int, bool]]) -> bool:
-    edges = [0, *(edge for start, end, _ in spans for edge in (start, end)), len(text)]
+    """A few words may follow the last mark, to say who said it."""
+    is_attributed = bool(spans) and _ATTRIBUTION.fullmatch(text, spans[-1][1] + 1)
+    last = spans[-1][1] if is_attributed else len(text)
+    edges = [0, *(edge for start, end, _ in spans for edge in (start, end)), last]
     outside = "".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
     return bool(spans) and not any(unclosed for *_, unclosed in spans) and not any(map(str.isalpha, outside))
 
