@@ -30,8 +30,8 @@ def test_a_hit_counts_once_whether_it_is_written_seen_or_both_and_names_its_line
 
 
 def test_the_same_bytes_are_read_by_their_name_with_a_warm_cache_too(project):
-    assert count(project, "a b", {"x.md": "<i>a</i> b"}).value == 1
-    assert [hit.path for hit in count(project, "a b", {"x.c": "<i>a</i> b"}).hits] == ["x.md"]
+    assert count(project, "a b", {"x.md": "[a](c) b"}).value == 1
+    assert [hit.path for hit in count(project, "a b", {"x.c": "[a](c) b"}).hits] == ["x.md"]
 
 
 def test_what_no_reader_would_join_stays_apart(project):

@@ -4,7 +4,8 @@ import re
 import string
 
 _ALPHABET = (string.ascii_letters + string.digits + "+/-_").encode()
-_SHORTEST = 60
+# A SHA-256 digest is shorter than any other blob, so it must also have a digit and its padding.
+_SHORTEST, _SHORTEST_UNPADDED = 43, 60
 _RUN = re.compile(rb"[A-Za-z0-9+/_-]*+")
 _IN_ALPHABET = bytes(byte in _ALPHABET for byte in range(256))
 _LONG_ENOUGH = b"\1" * _SHORTEST
@@ -16,7 +17,7 @@ _LAST_LINE = re.compile(rb"(?:\n|\\n)[ \t]*[A-Za-z0-9+/]+=")
 _RANDOM = 0.45
 _SAMPLE = 400
 # A place in a last line is never further than this from a run that is long enough.
-_BEHIND = _SAMPLE + 2 * _SHORTEST
+_BEHIND = _SAMPLE + 2 * _SHORTEST_UNPADDED
 _AHEAD = 2_000
 # How a PNG, a JPEG and a GIF begin. A plain picture is far from random.
 _PICTURES = (b"iVBORw0KGg", b"/9j/4", b"R0lGOD")
@@ -61,7 +62,8 @@ class Blobs:
 
 
 def _is_base64(data: bytes, start: int, end: int) -> bool:
-    if end - start < _SHORTEST:
+    is_digest = end - start == _SHORTEST and data.startswith(b"=", end) and b"0" in data[start:end].translate(_SORTS)
+    if end - start < _SHORTEST_UNPADDED and not is_digest:
         return False
     return data.endswith(b"base64,", 0, start) or data.startswith(_PICTURES, start) or _looks_random(data[start:end])
 

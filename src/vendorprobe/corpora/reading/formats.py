@@ -1,15 +1,17 @@
 """Which format a text is in, and the ways in which a reader sees each."""
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from vendorprobe.corpora.reading import colours, escapes, markdown, markup, pages, typesetting, wraps
+from vendorprobe.corpora.reading import colours, escapes, inline, mail, markdown, markup, pages, typesetting, wraps
 from vendorprobe.corpora.reading.rendition import Lens, Step
 
 # The ending of a text that was taken out of a web page, whose address says little about it.
 EXTRACTED = "/"
 _SECTION_BYTES = 1 << 15
+_ESCAPED_LIGATURE = re.compile(rb"\\ufb0[0-4]")
 # Two expressions for RE2, which may match too much. What may stand between two letters that a reader sees together:
 UNSEEN = "(?:{})".format(
     "|".join(
@@ -19,12 +21,20 @@ UNSEEN = "(?:{})".format(
             r"\]\((?:[^()]|\([^()]*\))*\)|\]\[[^\[\]]*\]",  # a link's target
             r"&#?\w+;",  # an entity
             r"\\[a-zLNP0]|\\[uxU][0-9a-fA-F]+",  # an escape
-            r"(?:\x1b|\\(?:e|x1[bB]|u001[bB]))\[[0-9;:]*[mK]",  # a terminal's code for a colour
+            r"(?:\x1b|\\(?:e|033|x1[bB]|u001[bB]))\[[0-9;:]*[mK]",  # a terminal's code for a colour
         )
     )
 )
 # And what may stand for a letter, a digit, or a character of the markup above.
 ENCODED = r"&#0*(?:4[89]|[5-9]\d|1[0-2]\d)|&#[xX]0*[3-7]|&fjlig|\\(?:u00|x|U000000)[2-7]"
+# For RE2: what shows that a text may have more to see than its own sketches hold. See `bare`.
+_SIGNS = "|".join((*wraps.SIGNS, *inline.SIGNS))
+_SIGNS_IN_SOURCE = "|".join((_SIGNS, wraps.SIGN_OF_ESCAPES, *inline.SIGNS_OF_MARKUP))
+_SIGNS_IN_MARKUP = "|".join((_SIGNS, wraps.SIGN_OF_ESCAPES, wraps.SIGN_OF_LINES, wraps.SIGN_OF_PREFIXES))
+# JSON knows its own escapes, but not those within them.
+_SIGNS_IN_JSON = rf"{_SIGNS}|\\{wraps.SIGN_OF_ESCAPES}|{wraps.SIGN_OF_PREFIXES}"
+# For a scanner: the signs that may stand in the middle of any word.
+SPLIT_WORDS = (wraps.SPLIT_WORD, inline.SPLIT_WORD)
 
 
 class Format(NamedTuple):
@@ -36,6 +46,7 @@ class Format(NamedTuple):
     sketches: Callable[[bytes], tuple[bytes, ...]] | None = None
     # Whether all that its sketches do to letters and digits is either `UNSEEN` or `ENCODED`.
     is_screened: bool = False
+    signs: str | None = _SIGNS_IN_MARKUP
 
 
 def _sketches_of_markdown(data: bytes) -> tuple[bytes, ...]:
@@ -53,37 +64,47 @@ def _sketches_of_yaml(data: bytes) -> tuple[bytes, ...]:
     return data, marked, markdown.sketch(decoded)
 
 
+def _sketches_of_mail(data: bytes) -> tuple[bytes, ...]:
+    unquoted = b"".join(text for _, text in mail.unquoted(data))
+    return mail.sketch(data), markup.sketch(unquoted)
+
+
 def _typeset(step: Step) -> Format:
     return Format((Lens((step,)), *_WRAPS), lambda data: (data, b"\1".join(text for _, text in step(data))))
 
 
-_WRAPS = (Lens((wraps.comments,)), Lens((wraps.comments, wraps.strings)))
+_IN_SOURCE = (wraps.comments, wraps.strings, inline.untagged, inline.plain)
+_WRAPS = (Lens(_IN_SOURCE[:1]), Lens(_IN_SOURCE[:2]), Lens(_IN_SOURCE))
 _PROSE = (markup.rendered, markdown.unindented, markdown.rendered)
 # Descriptions and a notebook's cells are Markdown. A fence in one string must not make code of those after it.
 _IN_STRINGS = (colours.rendered, markdown.unfenced, *_PROSE)
 _JSON, _YAML = (Lens((step,), drops_markup=False) for step in (escapes.json_strings, escapes.yaml_strings))
 
-BINARY = Format(())
-SOURCE = Format(_WRAPS)
+BINARY = Format((), signs=None)
+SOURCE = Format(_WRAPS, signs=_SIGNS_IN_SOURCE)
 MARKDOWN = Format((Lens((markdown.rendered,)), Lens(_PROSE), *_WRAPS), _sketches_of_markdown, is_screened=True)
 MARKUP = Format((Lens((markup.rendered,)), *_WRAPS), lambda data: (markup.sketch(data),), is_screened=True)
 JSON = Format(
-    (_JSON, Lens((*_JSON.steps, wraps.comments)), Lens((*_JSON.steps, *_IN_STRINGS))),
+    (_JSON, *(Lens((*_JSON.steps, *steps)) for steps in (_IN_SOURCE[:1], _IN_STRINGS, _IN_SOURCE))),
     _sketches_of_json,
     is_screened=True,
+    signs=_SIGNS_IN_JSON,
 )
 YAML = Format((_YAML, *_WRAPS, Lens((*_YAML.steps, *_IN_STRINGS))), _sketches_of_yaml, is_screened=True)
 COLOURED = Format(
     (*(Lens((colours.rendered, *steps)) for steps in ((), (markdown.rendered,), _PROSE)), *_WRAPS),
     lambda data: _sketches_of_markdown(colours.sketch(data)),
 )
-PAGES = Format((*pages.lenses(pages.Hyphens()), *pages.lenses(pages.Hyphens(None))))
+MAIL = Format((Lens((mail.unquoted,)), Lens((mail.unquoted, markup.rendered)), *_WRAPS), _sketches_of_mail)
+PAGES = Format((*pages.lenses(pages.Hyphens()), *pages.lenses(pages.Hyphens(None))), signs=None)
 
 _ENDINGS = {
     ".md .mdx .markdown .mdown .mkd .mdc .qmd .rmd .rst .adoc .txt readme changelog metadata pkg-info": MARKDOWN,
     ".html .htm .xhtml .xml .svg .rss .atom .vue .svelte .astro .jsx .tsx .njk .hbs .ejs .erb .php": MARKUP,
-    ".json .jsonl .ndjson .jsonc .json5 .ipynb .map .har .arb .webmanifest": JSON,
+    ".j2 .jinja .jinja2 .liquid .twig .mustache .cshtml .razor .jsp .aspx .xlf .xliff .resx .xaml .dita": MARKUP,
+    ".json .jsonl .ndjson .jsonc .json5 .ipynb .map .har .arb .webmanifest .geojson": JSON,
     ".yaml .yml .toml .cff .properties": YAML,
+    ".eml .mbox .mht .mhtml": MAIL,
     ".tex .ltx .bib": _typeset(typesetting.tex),
     ".rtf": _typeset(typesetting.rtf),
     ".1 .3 .5 .7 .8 .man": _typeset(typesetting.roff),
@@ -108,6 +129,15 @@ def format_of(data: bytes, ending: str) -> Format:
     if data.endswith(b"\f"):
         return PAGES
     return JSON if data[:100].lstrip().startswith((b"{", b'["', b"[{", b"[\n")) or b'\\"' in data else MARKDOWN
+
+
+def bare(data: bytes, kind: Format) -> set[bytes]:
+    """Sketches through the lenses that all texts share. They are dear, so they are only for a text that has a sign."""
+    if kind is JSON:
+        # A string in it may be code, or JSON again. Text that was taken from a PDF has ligatures.
+        data = _ESCAPED_LIGATURE.sub(lambda found: escapes.source_character(found[0]), data.replace(b"\\\\", b"\\"))
+    marked, decoded = wraps.sketches(data)
+    return {marked, inline.sketch(decoded)}
 
 
 def cuts(data: bytes, kind: Format) -> list[int]:

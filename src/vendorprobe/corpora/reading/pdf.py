@@ -3,6 +3,7 @@
 import atexit
 import json
 import re
+import signal
 import subprocess
 import sys
 import threading
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vendorprobe import limits
+from vendorprobe.errors import Unavailable
 
 _WORKER = Path(__file__).with_name("pdf_worker.py")
 # A server may put a byte-order mark or blank lines before it.
@@ -33,6 +35,8 @@ class PdfText(NamedTuple):
 
 
 _OVER_LIMITS = "more than the limits of time and memory allow"
+# A death by one of these says nothing about the PDF. Its limits end the process in other ways.
+_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 
 
 def is_pdf(content: bytes) -> bool:
@@ -57,24 +61,33 @@ class _Worker:
                     process.stdin.writelines((b"%d\n" % len(content), content))
                     process.stdin.flush()
                     answer = process.stdout.readline()
+                if answer.endswith(b"\n"):
+                    return PdfText(*json.loads(answer))
+                if -process.wait() in _FROM_OUTSIDE:
+                    raise Unavailable("error", "The process that reads PDFs was stopped. Run again.")
+                return PdfText("", _OVER_LIMITS)
             finally:
                 if not answer.endswith(b"\n"):
                     self._stop()
-            return PdfText(*json.loads(answer)) if answer.endswith(b"\n") else PdfText("", _OVER_LIMITS)
+
+    def interrupt(self) -> None:
+        """From any thread."""
+        if process := self._process:
+            process.kill()
 
     def _start(self) -> "subprocess.Popen[bytes]":
         self._stop()
         caps = map(str, (limits.PDF_PAGES, limits.PDF_MEMORY_BYTES, limits.PDF_SECONDS))
         # -P: the modules beside the worker must not stand in for the standard library's.
+        # It stays in our process group, so that whatever stops that group stops it too.
         self._process = process = subprocess.Popen(
             [sys.executable, "-P", _WORKER, *caps],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            start_new_session=True,
         )
         if process.stdout is None or not process.stdout.readline():
-            raise RuntimeError("The PDF reader did not start. Is pypdfium2 installed?")
+            raise Unavailable("error", "The process that reads PDFs did not start. Is pypdfium2 installed?")
         return process
 
     def _stop(self) -> None:
@@ -84,4 +97,5 @@ class _Worker:
                 process.kill()
 
 
-text_of = _Worker().read
+_worker = _Worker()
+text_of, interrupt = _worker.read, _worker.interrupt

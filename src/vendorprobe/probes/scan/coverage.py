@@ -112,6 +112,8 @@ def holes_doubt(holes: Mapping[str, Unread], noun: str, advice: str) -> tuple[Do
     causes = ", ".join(sorted({why.cause for why in holes.values()})[:4])
     subject = f"1 {noun} in scope was" if len(holes) == 1 else f"{len(holes):,} {noun}s in scope were"
     first = next(iter(holes.values()))
+    if crashed := [why for why in holes.values() if why.reason == "crash"]:
+        return (Doubt("crash", crashed[0].advice),)
     if all(why.reason == "too-large" for why in holes.values()):
         return (Doubt("too-large", f"{subject} not read ({causes}). {first.advice}"),)
     if all(why.is_unreadable for why in holes.values()):

@@ -9,6 +9,7 @@ from vendorprobe.corpora.reading import binary, formats
 from vendorprobe.corpora.reading.files import Opened, Text, open_file
 from vendorprobe.corpora.reading.rendition import Lens, Rendition, Step, refined
 from vendorprobe.corpora.stands import Stands
+from vendorprobe.probes.scan.spelling import compiled
 
 if TYPE_CHECKING:
     from vendorprobe.corpora.evidence import Hit
@@ -114,7 +115,16 @@ class Document:
 
     def forms(self) -> list[bytes]:
         """The text as written, and each sketch that differs from it."""
-        return [self.data, *(sketch for sketch in self.sketches() if sketch != self.data)]
+        forms = [self.data, *(sketch for sketch in self.sketches() if sketch != self.data)]
+        return [*forms, *self.bare()] if self.has_signs() else forms
+
+    def has_signs(self) -> bool:
+        """Whether it has any of its format's `signs`."""
+        return self.derived(_has_signs)
+
+    def bare(self) -> set[bytes]:
+        """See `formats.bare`."""
+        return self.derived(_bare)
 
     def sections(self) -> "list[tuple[int, Document]]":
         """Stretches that can each be rendered without the rest, with where they start. Most texts are just one."""
@@ -176,6 +186,15 @@ class _Shown:
 def _sketches(document: Document) -> list[bytes]:
     sketches = document.text.format.sketches
     return [sketch for sketch, _ in groupby(sketches(document.data))] if sketches else []
+
+
+def _has_signs(document: Document) -> bool:
+    signs = document.text.format.signs
+    return bool(signs and compiled(signs).search(document.data))
+
+
+def _bare(document: Document) -> set[bytes]:
+    return formats.bare(document.data, document.text.format)
 
 
 def _sections(document: Document) -> list[tuple[int, Document]]:

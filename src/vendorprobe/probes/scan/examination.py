@@ -1,12 +1,24 @@
 """Opens one file and puts it to the examiners that ask about it. It needs nothing else, so any process can do it."""
 
+import traceback
 from collections.abc import Sequence
 from types import TracebackType
 from typing import Any, NamedTuple
 
 from vendorprobe.corpora.reading.files import open_file
+from vendorprobe.corpora.unread import Unread
+from vendorprobe.errors import Unavailable
 from vendorprobe.probes.scan.document import Document, Examiner, Unexaminable
 from vendorprobe.probes.scan.status import Classifier, EntryStatus, is_searchable
+
+CRASHED = Unread("a crash", "crash", "vendorprobe crashed on a file. Please report it, with the log.")
+
+
+class Failure(NamedTuple):
+    """To open a file. It is a hole for the claims on that file, and only in this run."""
+
+    hole: Unread
+    for_the_log: str | None = None
 
 
 class Reply(NamedTuple):
@@ -26,9 +38,14 @@ class Examination:
         self._examiners, self._groups = examiners, groups
         self._crashed: set[int] = set()
 
-    def __call__(self, content: bytes, ending: str, groups: Sequence[int]) -> tuple[EntryStatus, list[Reply]]:
+    def __call__(self, content: bytes, ending: str, groups: Sequence[int]) -> tuple[EntryStatus | Failure, list[Reply]]:
         """An examiner that finds nothing gives no reply."""
-        opened = open_file(content, ending)
+        try:
+            opened = open_file(content, ending)
+        except Unavailable as error:
+            return Failure(Unread("a reader that stopped", error.reason, error.advice)), []
+        except Exception:
+            return Failure(CRASHED, traceback.format_exc()), []
         status = Classifier().examine(opened) or "text"
         if not groups or not is_searchable(status):
             return status, []

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+from vendorprobe.corpora.reading.scripts import JOINING
 from vendorprobe.probes.scan.document import Span, Unexaminable
 from vendorprobe.probes.scan.spelling import Term
 
@@ -56,7 +57,8 @@ def _regex_matches(data: bytes, term: Term) -> Iterator[Span]:
         return
     # The edges are part of the expression, so that `weight|weights` goes on to its second choice. RE2 sees no
     # character in a byte that is not UTF-8, so such a byte is put out of the way.
-    edged = compile_regex(rf"(?:^|[^\pL\pN])({term.text})(?:[^\pL\pN]|$)", term.case_sensitive)
+    edge = rf"[^\pL\pN]|[{JOINING}]"
+    edged = compile_regex(f"(?:^|{edge})({term.text})(?:{edge}|$)", term.case_sensitive)
     data, position = data.decode(errors="surrogateescape").encode(errors="replace"), 0
     while position <= len(data) and (match := edged.search(data, position)):
         yield match.span(1)

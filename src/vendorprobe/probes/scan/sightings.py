@@ -2,20 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
-from vendorprobe.corpora.reading import formats, wraps
+from vendorprobe.corpora.reading import formats
 from vendorprobe.corpora.reading.blobs import Blobs
 from vendorprobe.probes.scan.document import Document, Seen, Span, Spot, spot
 from vendorprobe.probes.scan.required import required_words
-from vendorprobe.probes.scan.spelling import NOT_ALPHANUMERIC, compiled
+from vendorprobe.probes.scan.spelling import NOT_ALPHANUMERIC
 from vendorprobe.probes.scan.terms import Matcher, Term, stands_alone
 
 # Base64 does not spell so many bytes by chance, so whoever looks for them means it.
 _NO_CHANCE = 16
-# A regular expression with an anchor is about how the file is laid out, which a rendition changes.
-_ANCHORED = re.compile(r"(?<![\[\\])\^|(?<!\\)\$|\\[Az]")
-_SPANS_WORDS = re.compile(r"""[ "']|\\[sWnt]|\[\^|space:""")
+# Of a regular expression: a quoted stretch, an escape, a class or one character.
+_PIECE = re.compile(r"\\Q.*?(?:\\E|$)|\\[pP]\{[^}]*\}|\\.|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*\]|.", re.S)
+_SPANS_WORDS = re.compile(r"""[ "']|\\[sWntb]|\[\^|space:|(?<!\\)\.""")
 
 
 class Sighting(NamedTuple):
@@ -48,7 +49,7 @@ def _meant(data: bytes, spans: Iterator[Span]) -> Iterator[Span]:
 
 def only_seen(matcher: Matcher, document: Document, term: Term) -> list[Sighting]:
     """In order. A hit that overlaps a written one, or that of an earlier rendition, is the same hit."""
-    if not (_may_match(document, term.text) if term.regex else term in matcher.scan(document).possibly_seen):
+    if not (_may_match(document, term) if term.regex else term in matcher.scan(document).possibly_seen):
         return []
     sightings: list[Sighting] = []
     taken: bytearray | None = None
@@ -72,27 +73,26 @@ def _renditions(matcher: Matcher, document: Document, term: Term) -> list[tuple[
     return [(offset, seen) for offset, section in sections for seen in section.renditions()]
 
 
-def _may_match(document: Document, regex: str) -> bool:
+def _may_match(document: Document, term: Term) -> bool:
     """Whether it is worth rendering the document for a regular expression."""
-    if _ANCHORED.search(regex) or not document.text.format.lenses:
+    kind = document.text.format
+    if not kind.lenses or _is_anchored(term.text):
         return False
-    if document.text.format is formats.SOURCE and not (_SPANS_WORDS.search(regex) or document.derived(_is_split)):
+    if kind is formats.SOURCE and not (term.whole_word or _SPANS_WORDS.search(term.text) or document.has_signs()):
         return False
-    needed = required_words(regex)
-    letters = b"" if needed is None or document.text.format is formats.PAGES else document.derived(_lower_letters)
+    needed = required_words(term.text)
+    letters = b"" if needed is None or kind is formats.PAGES else document.derived(_lower_letters)
     return not letters or any(all(word in letters for word in words) for words in needed or ())
 
 
+@cache
+def _is_anchored(regex: str) -> bool:
+    """Such an expression is about how the file is laid out, which a rendition changes."""
+    return any(piece in ("^", "$", r"\A", r"\z") for piece in _PIECE.findall(regex))
+
+
 def _lower_letters(document: Document) -> bytes:
-    forms = document.forms()
-    if document.derived(_is_split):
-        forms.append(wraps.sketch(document.data))
-    return b" ".join(form.translate(None, NOT_ALPHANUMERIC) for form in forms).lower()
-
-
-def _is_split(document: Document) -> bool:
-    """Whether a string in it goes on in the next line."""
-    return compiled(wraps.SPLIT_STRING).search(document.data) is not None
+    return b" ".join(form.translate(None, NOT_ALPHANUMERIC) for form in document.forms()).lower()
 
 
 def _marked(size: int, spans: Iterator[Span]) -> bytearray:

@@ -65,8 +65,13 @@ def loose(term: Term) -> str:
     runs = re.findall(r"[^\W_]+", text)
     spelled = ["".join(_letter(char, term.case_sensitive or char.isascii()) for char in run) for run in runs]
     never = "".join(f"\\x{ord(char):02x}" for char in string.punctuation if char not in f"_{wraps.TAKEN_OUT}{text}")
-    between = rf"""(?:[^0-9A-Za-z{never}]|\\[nt]|[fr]["'])*"""
+    between = rf"""(?:[^0-9A-Za-z{never}]|\\[nrt]|[fr$]["']|["' ]\.)*"""
     return between.join(spelled) if len(runs) > 1 else ""
+
+
+def longest_run(term: Term) -> str:
+    """Of ASCII letters and digits. Markup between its words, or an escape of another character, leaves it whole."""
+    return max(re.findall("[0-9A-Za-z]+", unicodedata.normalize("NFC", term.text)), key=len, default="")
 
 
 def letters(term: Term) -> str:

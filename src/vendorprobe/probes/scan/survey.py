@@ -4,6 +4,7 @@ Each first says what it wants to know about which entries, with `ask`. Then `run
 run has not answered for, and fills in the findings.
 """
 
+import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -17,7 +18,7 @@ from vendorprobe.corpora.reading.formats import EXTRACTED, ending_of
 from vendorprobe.corpora.reading.pictures import MEDIA
 from vendorprobe.corpora.unread import Unread
 from vendorprobe.probes.scan.document import Document, Examiner
-from vendorprobe.probes.scan.examination import Examination
+from vendorprobe.probes.scan.examination import Examination, Failure
 from vendorprobe.probes.scan.findings import Findings
 from vendorprobe.probes.scan.findings_cache import FindingsCache
 from vendorprobe.probes.scan.scope import Scope, key_of
@@ -30,6 +31,7 @@ F = TypeVar("F")
 # For each path, the groups of questions that it has yet to answer.
 _Due = dict[str, list[int]]
 
+_log = logging.getLogger("vendorprobe")
 _NOT_READ = Unread("not read")
 
 
@@ -147,8 +149,13 @@ class Survey:
         size = sum(entry.size or 0 for entry in entries) * max(1, len(questions))
         workers = self._visit.client(Workers)
         for entry, (status, replies) in workers.map(examination, delivered(), size, is_local=is_plugged_in):
-            undelivered.discard(entry)
-            statuses[entry.path] = self._noted(entry, status)
+            if isinstance(status, Failure):
+                statuses[entry.path] = status.hole
+                if status.for_the_log:
+                    _log.error("vendorprobe met an unexpected error in %r\n%s", entry.path, status.for_the_log)
+            else:
+                undelivered.discard(entry)
+                statuses[entry.path] = self._noted(entry, status)
             for reply in replies:
                 questions[reply.examiner].note(entry, reply)
         self._refused |= undelivered
@@ -180,8 +187,9 @@ class Survey:
         return list(groups.values()), due
 
     def _noted(self, entry: Entry, status: EntryStatus) -> EntryStatus:
+        """A hole stays even if a limit of time is met today, since the earlier findings lack what was in it."""
         if status != "text" and (key := key_of(entry)):
-            self._classes.found[key] = status
+            return self._classes.found.setdefault(key, status)
         return status
 
     def _learn(self, questions: list[Findings[Any]], done: list[Entry]) -> None:

@@ -1,15 +1,16 @@
 """Finds the terms of a corpus in a text as it is written, and tells which of them a rendition may have more of."""
 
-from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from vendorprobe.corpora.reading import formats, wraps
+from vendorprobe.corpora.reading import escapes, formats
+from vendorprobe.corpora.reading.scripts import may_part_words
 from vendorprobe.probes.scan import spelling
 from vendorprobe.probes.scan.document import Document, Span
 from vendorprobe.probes.scan.regexes import regex_spans
-from vendorprobe.probes.scan.scanner import Expression, Scanner
+from vendorprobe.probes.scan.scanner import Expression, Scanner, offsets_of
 from vendorprobe.probes.scan.screen import screen_for
 from vendorprobe.probes.scan.spelling import MAY_BE_UNSEEN, Term
 
@@ -43,7 +44,7 @@ class Matcher:
     def add(self, terms: Iterable[Term]) -> None:
         if new := {term for term in terms if not term.regex}.difference(self._terms):
             self._terms = tuple(sorted(new.union(self._terms)))
-            for name in ("_loose", "_scanner", "_letter_scanner", "_letterless", "_screen"):
+            for name in ("_loose", "_clues", "_scanner", "_letter_scanner", "_letterless", "_screen"):
                 self.__dict__.pop(name, None)
 
     def scan(self, document: Document) -> Scan:
@@ -66,7 +67,18 @@ class Matcher:
             Expression(loose or spelling.exact(term), term.case_sensitive, has_starts=not loose)
             for term, loose in zip(self._terms, self._loose, strict=True)
         ]
-        return Scanner((*expressions, Expression(wraps.SPLIT_WORD, case_sensitive=True)))
+        return Scanner((*expressions, *(clue for clue, _ in self._clues)))
+
+    @cached_property
+    def _clues(self) -> list[tuple[Expression, set[Term]]]:
+        """Each with the terms that may be hidden in a text that has it. Looking for the signs in every text is dear."""
+        by_run = defaultdict(set)
+        for term in self._terms:
+            if (run := spelling.longest_run(term)) != term.text:
+                by_run[run.lower()].add(term)
+        runs = [(Expression(run, case_sensitive=False, once=True), terms) for run, terms in by_run.items()]
+        splits = (Expression(split, case_sensitive=True, once=True) for split in formats.SPLIT_WORDS)
+        return [*runs, *((split, set(self._terms)) for split in splits)]
 
     @cached_property
     def _letter_scanner(self) -> Scanner:
@@ -81,34 +93,39 @@ class Matcher:
         return screen_for(self._terms)
 
     def _scan(self, document: Document) -> Scan:
-        offsets, parted = self._find(document.data)
+        offsets, possible, suspects = self._find(document.data)
         kind = document.text.format
         if kind is formats.PAGES:
-            possible = set(self._terms)
-        else:
-            possible = self._behind_markup(document, offsets, parted) if kind.sketches else parted
+            return Scan(offsets, set(self._terms), set(self._terms))
+        # The letters of an escape beside a whole word are not seen.
+        unsure = self._letterless.union(term for term in offsets if term.whole_word)
+        if (suspects or unsure) and document.has_signs():
+            possible |= unsure
+            for sketch in document.bare() if suspects else ():
+                possible |= suspects & self._with_more_letters(sketch, None)
+        if kind.sketches:
+            possible = self._behind_markup(document, offsets, possible)
         return Scan(offsets, possible, possible.union(offsets))
 
-    def _find(self, data: bytes) -> tuple[_Offsets, set[Term]]:
-        """Also the terms that the end of a line, in a comment or a string, may stand in the middle of."""
-        offsets, parted = {}, set()
-        scanned = self._scanner(data)
-        splits_a_word = scanned.pop(len(self._terms), None)
-        for index, found in scanned.items():
+    def _find(self, data: bytes) -> tuple[_Offsets, set[Term], set[Term]]:
+        """Also the terms that the end of a line may stand in the middle of, and those that it has a clue to."""
+        offsets, parted, suspects = {}, set(), set()
+        for index, found in self._scanner(data).items():
+            if index >= len(self._terms):
+                suspects |= self._clues[index - len(self._terms)][1]
+                continue
             term = self._terms[index]
-            exact = _exact_offsets(data, term) if self._loose[index] else found
+            exact = offsets_of(spelling.exact(term), data) if self._loose[index] else found
             if exact:
                 offsets[term] = exact
             if len(found) > len(exact):
                 parted.add(term)
-        if splits_a_word:
-            parted |= self._with_more_letters(wraps.sketch(data), offsets)
-        return offsets, parted
+        return offsets, parted, suspects
 
     def _behind_markup(self, document: Document, offsets: _Offsets, parted: set[Term]) -> set[Term]:
         kind = document.text.format
         possible = parted | self._letterless
-        has_escapes = kind in (formats.JSON, formats.YAML) and b"\\" in document.data
+        has_escapes = kind not in (formats.MARKDOWN, formats.MARKUP) and b"\\" in document.data
         if has_escapes or b"\x1b" in document.data:
             # The letters of an escape beside a whole word are not seen.
             possible |= {term for term in offsets if term.whole_word}
@@ -126,21 +143,12 @@ class Matcher:
         if not (lettered := self._lettered(data)):
             return set()
         if offsets is None:
-            offsets, _ = self._find(data)
+            offsets = self._find(data)[0]
         return {term for term, found in lettered.items() if len(found) > len(offsets.get(term, ()))}
 
     def _lettered(self, data: bytes) -> _Offsets:
         found = self._letter_scanner(data.translate(None, MAY_BE_UNSEEN))
         return {self._terms[index]: offsets for index, offsets in found.items()}
-
-
-def _exact_offsets(data: bytes, term: Term) -> Sequence[int]:
-    """Those of overlapping matches too, as a scanner gives them."""
-    compiled, offsets, position = spelling.compiled(spelling.exact(term)), array("Q"), 0
-    while found := compiled.search(data, position):
-        offsets.extend(found.span())
-        position = found.start() + 1
-    return offsets
 
 
 def _apart(data: bytes, candidates: Sequence[int], whole_word: bool) -> Iterator[Span]:
@@ -153,7 +161,14 @@ def _apart(data: bytes, candidates: Sequence[int], whole_word: bool) -> Iterator
 
 
 def stands_alone(data: bytes, start: int, end: int) -> bool:
-    before = data[max(0, start - 4) : start].decode(errors="replace")[-1:]
-    after = data[end : end + 4].decode(errors="replace")[:1]
-    follows_an_escape = data.endswith((b"\\n", b"\\t"), 0, start)
-    return (follows_an_escape or not before.isalnum()) and not after.isalnum()
+    before, first = _meeting(data, start)
+    if before.isalnum() and not (may_part_words(before, first) or data.endswith(escapes.BETWEEN_WORDS, 0, start)):
+        return False
+    last, after = _meeting(data, end)
+    return not after.isalnum() or may_part_words(last, after)
+
+
+def _meeting(data: bytes, offset: int) -> tuple[str, str]:
+    """The characters on either side of a place."""
+    before, after = data[max(0, offset - 4) : offset], data[offset : offset + 4]
+    return before.decode(errors="replace")[-1:], after.decode(errors="replace")[:1]

@@ -6,6 +6,7 @@ The standard library's pools would import the caller's main module once more, or
 import gc
 import os
 import pickle
+import signal
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -34,11 +35,17 @@ class Worker:
             self.stop()
             return None
 
+    def kill(self) -> None:
+        """From any thread. Its reader of PDFs goes with it."""
+        if (process := self._process) and process.returncode is None:
+            with suppress(OSError):
+                os.killpg(process.pid, signal.SIGKILL)
+
     def stop(self) -> None:
         if process := self._process:
-            self._process = None
             with suppress(BrokenPipeError), process:
-                process.kill()
+                self.kill()
+                self._process = None
 
 
 def _start() -> "subprocess.Popen[bytes]":

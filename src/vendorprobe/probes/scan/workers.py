@@ -12,7 +12,7 @@ from typing import Any, Generic, Self, TypeVar
 
 from vendorprobe import limits
 from vendorprobe.corpora.access import Access
-from vendorprobe.corpora.reading.pdf import is_pdf
+from vendorprobe.corpora.reading import pdf
 from vendorprobe.probes.scan.worker import Worker
 
 K = TypeVar("K")
@@ -53,7 +53,16 @@ class Workers:
         self._bytes_asked, self._seconds_here = 0, 0.0
 
     def __enter__(self) -> Self:
+        threading.Thread(target=self._interrupt_when_cancelled, daemon=True).start()
         return self
+
+    def _interrupt_when_cancelled(self) -> None:
+        """A thread that waits for another process passes no checkpoint, and one PDF may take a minute."""
+        self._progress.cancelled.wait()
+        for worker in self._workers:
+            worker.kill()
+        if self._here.locked():
+            pdf.interrupt()
 
     def __exit__(self, *_: object) -> None:
         for worker in self._workers:
@@ -115,7 +124,7 @@ def _batches(files: Iterable[tuple[K, Arguments]]) -> Iterator[_Batch[K]]:
     batch: _Batch[K] = _Batch()
     for name, arguments in files:
         # A PDF goes to a process of its own as it is.
-        if len(arguments[0]) > _LARGEST_SENT or is_pdf(arguments[0]):
+        if len(arguments[0]) > _LARGEST_SENT or pdf.is_pdf(arguments[0]):
             yield _Batch(False, [name], [arguments])
             continue
         batch.add(name, arguments)

@@ -4,8 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-# Thai, Lao, Tibetan, Burmese, Khmer, kana and Han, which are written without spaces.
-_UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff]")
+from vendorprobe.corpora.reading.escapes import BETWEEN_WORDS
+from vendorprobe.corpora.reading.scripts import may_part_words
+
 # With a bar at the place, and any letter as "a": what is one word or one number, though it has punctuation in it.
 _JOINED = r"[a0]\|[a0]|[a0]_+\|_*[a0]|[a0]\|_+[a0]|0\|[.,]0|0[.,]\|0|0\|-0"
 # "compliant" is no quotation of "non-compliant", nor "5" of "-5" or ".5". But "30" is one of "30-day".
@@ -18,7 +19,7 @@ def is_edge(text: bytes | bytearray, offset: int, *, opens: bool) -> bool:
     """`text` is normalised, and `opens` says whether the quotation starts here or ends here."""
     before = text[max(0, offset - _REACH) : offset].decode(errors="ignore")[-3:]
     after = text[offset : offset + _REACH].decode(errors="ignore")[:3]
-    if before.endswith(("\\n", "\\t")) or _UNSPACED.search(before[-1:] + after[:1]):
+    if text.endswith(BETWEEN_WORDS, 0, offset) or may_part_words(before[-1:], after[:1]):
         return True
     shape = _shape(before) + "|" + ("'t" if re.match(r"'t\b", after) else _shape(after))
     return not (_INSIDE_AT_START if opens else _INSIDE_AT_END).search(shape)

@@ -54,6 +54,8 @@ def judge(name: str, corpus: str, claim: Probe, measurement: Measurement) -> Res
 def _outcome(expect: Expect | None, measurement: Measurement, exact: bool) -> Outcome:
     if measurement.skipped:
         return "skipped"
+    if any(doubt.reason == "crash" for doubt in measurement.doubts):
+        return "inconclusive"
     if not measurement.read or any(c.kind == "decoy" and not c.passed for c in measurement.controls):
         return "inconclusive"
     if expect is None:
@@ -74,6 +76,8 @@ def _doubt(expect: Expect | None, measurement: Measurement) -> Doubt | None:
     vouched = any(control.kind in ("present", "own") for control in measurement.controls)
     if measurement.read and measurement.needs_control and not vouched and _has_miss(expect, measurement):
         doubts.append(_NO_CONTROL)
+    if crashes := [doubt for doubt in doubts if doubt.reason == "crash"]:
+        return crashes[0]
     return min(doubts, key=lambda d: _VAGUE.index(d.reason) if d.reason in _VAGUE else -1, default=None)
 
 
