@@ -18,7 +18,7 @@ _OMISSION = re.compile(
 )
 _YEAR, _DECADE = re.compile(r"['‘]\d\d\b"), re.compile(r"['‘]\d0s\b")
 _POSSESSIVE_OR_INCHES = re.compile(r"s['’] |\d\"")
-_ATTRIBUTION = re.compile(r",?\s+[a-z]\S*(?:\s+\S+){1,5}\s*")
+_ATTRIBUTION = re.compile(r",?\s+(?:says|said|writes|wrote|states|stated|according to)(?:\s+\S+){1,6}\s*")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u9fff\uff00-\uffef]")
 
 
