@@ -60,7 +60,7 @@ def test_in_a_claim_or_its_corpus(project, keys, corpus, cause):
         ('[[claims]]\nsays = "So."', "audit.toml:2: `claims` must be a table of ids"),
         ("terms.none = []", "terms.none: is empty"),
         ('vendors."Acme Inc".name = "Acme"', "`Acme Inc` can't be an id"),
-        ("a = " + "[" * 2000 + "]" * 2000, "too deeply"),
+        ("a = " + "[" * 20_000 + "]" * 20_000, "too deeply"),
         ("#" * limits.AUDIT_BYTES, "the limit. Split it"),
         (VENDOR + '[answers.w.q]\nverdict = "yes"\nrests_on = "it"', "unknown vendor `w`"),
         (VENDOR + '[answers.v]\nq = "yes"', "answers.v.q"),

@@ -39,6 +39,7 @@ def printed(chromium):
         ("more things—yet others—and/or the rest — all of it", 1),
         ("记忆衰减算法", 1),
         ("It holds 10 facts", 0),
+        ("in O(n) time", 0),
         ("HEBBIANLEARNING", 0),
     ],
 )
@@ -53,6 +54,11 @@ def test_a_quotation_is_found_as_it_looks(project, printed, text, count):
 def test_a_word_counts_once(project, printed, term, count):
     result = project.check(f'probe = "count"\nterms = ["{term}"]\nwhole_word = true', printed)
     assert (result.value, result.exact) == (count, True)
+
+
+def test_a_regular_expression_takes_a_narrow_gap_for_a_space(project):
+    apart = "".join(line(letter, x=40 + 8 * index, y=713) for index, letter in enumerate("abcde"))
+    assert project.check("probe = 'count'\nterms = ['b\\s+c']\nregex = true", {"a.pdf": pdf(apart)}).value == 1
 
 
 def test_the_miss_of_an_arabic_word_is_a_bound(project, printed):

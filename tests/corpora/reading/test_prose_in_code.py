@@ -51,6 +51,7 @@ WHOLE_WORDS = [
     ("a.py", r'print("\033[1mdecay\033[0m")', "decay"),
     ("a.js", r'a="\u201Cdecay\u201D"', "decay"),
     ("a.py", r'a = "x\ndecay"', "decay"),
+    ("a.rst", "See :func:`iter`. Pass the ``id`` here.", "id"),
     ("a.1", r"The \fBdecay\fR rule", "decay"),
     ("a.rtf", r"{\rtf1 The\'a0decay rule}", "decay"),
 ]
@@ -131,6 +132,19 @@ def test_code_is_not_taken_for_markup(project):
 
 def test_a_letter_that_is_escaped_still_belongs_to_its_word(project):
     assert value(project, "probe = 'count'\nterms = ['es']\nwhole_word = true", "a.js", r'a="Donn\u00e9es"') == 0
+
+
+def test_a_windows_path_has_no_escapes_but_a_pattern_has(project):
+    keys = "probe = 'count'\nterms = ['in', 'lock', 'elease', 'decay']\nwhole_word = true"
+    files = {"a.ps1": r"C:\app\bin\x C:\block target\release %20", "b.py": r're.compile(r"\bdecay\b")'}
+    assert project.check(keys, files).by_term == {"in": 0, "lock": 0, "elease": 0, "decay": 1}
+
+
+@pytest.mark.parametrize("regex", ["false", "true"])
+@pytest.mark.parametrize("term", ["记忆", "记"])
+def test_whole_words_may_follow_each_other_in_a_script_without_spaces(project, term, regex):
+    keys = f"probe = 'count'\nterms = ['{term}']\nwhole_word = true\nregex = {regex}"
+    assert value(project, keys, "a.md", f"看{term * 3}") == 3
 
 
 def test_a_digest_in_base64_spells_nothing(project):

@@ -8,10 +8,6 @@ _MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _BINARY_SNIFF = 8000
 # Source code may hold a NUL in a string. A binary has far more of them than one in so many bytes.
 _BYTES_PER_STRAY_NUL = 200
-# What browsers take these labels to mean, after the WHATWG's Encoding Standard. The keys are Python's names for them.
-_MEANT = {"ascii": "cp1252", "iso8859-1": "cp1252", "iso8859-9": "cp1254", "iso8859-11": "cp874", "tis-620": "cp874"}
-_MEANT |= {"gb2312": "gb18030", "gbk": "gb18030", "big5": "big5hkscs", "shift_jis": "cp932", "euc_kr": "cp949"}
-_MEANT |= {"utf-16": "utf-8", "utf-16-le": "utf-8", "utf-16-be": "utf-8"}
 
 
 class Decoded(NamedTuple):
@@ -52,8 +48,12 @@ def _is_utf8(content: bytes) -> bool:
 
 
 def _meant(label: str) -> str:
-    name = codecs.lookup(label).name
-    return _MEANT.get(name, name)
+    """As a browser takes it. A label that could be read as ASCII is not in UTF-16, whatever it says."""
+    import webencodings
+
+    known = webencodings.lookup(label)
+    name = known.codec_info.name if known else label
+    return "utf-8" if name.startswith("utf-16") else name
 
 
 def _transcoded(content: bytes) -> Decoded:

@@ -22,14 +22,14 @@ IN_YAML = re.compile(
     % _COLOUR
 )
 # The escapes that most languages share, but for the quotation marks. Those of one character may come as a run.
-IN_SOURCE = rb"\\(?:[\\nrt]|%b|u\{[0-9a-fA-F]{1,5}\}|U000[0-9a-fA-F]{5}|%b|%b)" % (
+IN_SOURCE = rb"\\(?:[\\nt]|r(?=\\n)|%b|u\{[0-9a-fA-F]{1,5}\}|U000[0-9a-fA-F]{5}|%b|%b)" % (
     _COLOUR,
     rb"u[0-9a-fA-F]{4}(?:\\u[dD][c-fC-F][0-9a-fA-F]{2})?",
     rb"x[0-9a-fA-F]{2}(?:\\x[89abAB][0-9a-fA-F]){0,3}",
 )
 LETTERED_IN_SOURCE = re.compile(rb"\\(?!(?:u00|x|U000000)[2-7][0-9a-fA-F])%b" % IN_SOURCE.removeprefix(rb"\\"))
-# Their letters are no part of the word that follows them, in a string or a regular expression.
-BETWEEN_WORDS = (rb"\n", rb"\r", rb"\t", rb"\b")
+# Their letters are no part of the word that follows them. Any other is as likely to be in a Windows path.
+BETWEEN_WORDS = (rb"\n", rb"\t")
 _ESCAPED_ASCII = re.compile(rb"\\(?:(?:u00|x|U000000)([2-7][0-9a-fA-F])|/)")
 _YAML_ESCAPE = re.compile(rb"\\(?:\n[ \t]*|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|U[0-9a-fA-F]{8}|[ -~])|''")
 

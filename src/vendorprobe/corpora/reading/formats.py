@@ -1,17 +1,26 @@
 """Which format a text is in, and the ways in which a reader sees each."""
 
-import re
 from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from vendorprobe.corpora.reading import colours, escapes, inline, mail, markdown, markup, pages, typesetting, wraps
+from vendorprobe.corpora.reading import (
+    colours,
+    escapes,
+    inline,
+    mail,
+    markdown,
+    markup,
+    pages,
+    signs,
+    typesetting,
+    wraps,
+)
 from vendorprobe.corpora.reading.rendition import Lens, Step
 
 # The ending of a text that was taken out of a web page, whose address says little about it.
 EXTRACTED = "/"
 _SECTION_BYTES = 1 << 15
-_ESCAPED_LIGATURE = re.compile(rb"\\ufb0[0-4]")
 # Two expressions for RE2, which may match too much. What may stand between two letters that a reader sees together:
 UNSEEN = "(?:{})".format(
     "|".join(
@@ -27,14 +36,6 @@ UNSEEN = "(?:{})".format(
 )
 # And what may stand for a letter, a digit, or a character of the markup above.
 ENCODED = r"&#0*(?:4[89]|[5-9]\d|1[0-2]\d)|&#[xX]0*[3-7]|&fjlig|\\(?:u00|x|U000000)[2-7]"
-# For RE2: what shows that a text may have more to see than its own sketches hold. See `bare`.
-_SIGNS = "|".join((*wraps.SIGNS, *inline.SIGNS))
-_SIGNS_IN_SOURCE = "|".join((_SIGNS, wraps.SIGN_OF_ESCAPES, *inline.SIGNS_OF_MARKUP))
-_SIGNS_IN_MARKUP = "|".join((_SIGNS, wraps.SIGN_OF_ESCAPES, wraps.SIGN_OF_LINES, wraps.SIGN_OF_PREFIXES))
-# JSON knows its own escapes, but not those within them.
-_SIGNS_IN_JSON = rf"{_SIGNS}|\\{wraps.SIGN_OF_ESCAPES}|{wraps.SIGN_OF_PREFIXES}"
-# For a scanner: the signs that may stand in the middle of any word.
-SPLIT_WORDS = (wraps.SPLIT_WORD, inline.SPLIT_WORD)
 
 
 class Format(NamedTuple):
@@ -46,7 +47,8 @@ class Format(NamedTuple):
     sketches: Callable[[bytes], tuple[bytes, ...]] | None = None
     # Whether all that its sketches do to letters and digits is either `UNSEEN` or `ENCODED`.
     is_screened: bool = False
-    signs: str | None = _SIGNS_IN_MARKUP
+    # What shows that a text may have more to see than its sketches hold.
+    sign: str | None = signs.IN_MARKUP
 
 
 def _sketches_of_markdown(data: bytes) -> tuple[bytes, ...]:
@@ -80,15 +82,15 @@ _PROSE = (markup.rendered, markdown.unindented, markdown.rendered)
 _IN_STRINGS = (colours.rendered, markdown.unfenced, *_PROSE)
 _JSON, _YAML = (Lens((step,), drops_markup=False) for step in (escapes.json_strings, escapes.yaml_strings))
 
-BINARY = Format((), signs=None)
-SOURCE = Format(_WRAPS, signs=_SIGNS_IN_SOURCE)
+BINARY = Format((), sign=None)
+SOURCE = Format(_WRAPS, sign=signs.IN_SOURCE)
 MARKDOWN = Format((Lens((markdown.rendered,)), Lens(_PROSE), *_WRAPS), _sketches_of_markdown, is_screened=True)
 MARKUP = Format((Lens((markup.rendered,)), *_WRAPS), lambda data: (markup.sketch(data),), is_screened=True)
 JSON = Format(
     (_JSON, *(Lens((*_JSON.steps, *steps)) for steps in (_IN_SOURCE[:1], _IN_STRINGS, _IN_SOURCE))),
     _sketches_of_json,
     is_screened=True,
-    signs=_SIGNS_IN_JSON,
+    sign=signs.IN_JSON,
 )
 YAML = Format((_YAML, *_WRAPS, Lens((*_YAML.steps, *_IN_STRINGS))), _sketches_of_yaml, is_screened=True)
 COLOURED = Format(
@@ -96,7 +98,7 @@ COLOURED = Format(
     lambda data: _sketches_of_markdown(colours.sketch(data)),
 )
 MAIL = Format((Lens((mail.unquoted,)), Lens((mail.unquoted, markup.rendered)), *_WRAPS), _sketches_of_mail)
-PAGES = Format((*pages.lenses(pages.Hyphens()), *pages.lenses(pages.Hyphens(None))), signs=None)
+PAGES = Format((*pages.lenses(pages.Hyphens()), *pages.lenses(pages.Hyphens(None))), sign=None)
 
 _ENDINGS = {
     ".md .mdx .markdown .mdown .mkd .mdc .qmd .rmd .rst .adoc .txt readme changelog metadata pkg-info": MARKDOWN,
@@ -129,15 +131,6 @@ def format_of(data: bytes, ending: str) -> Format:
     if data.endswith(b"\f"):
         return PAGES
     return JSON if data[:100].lstrip().startswith((b"{", b'["', b"[{", b"[\n")) or b'\\"' in data else MARKDOWN
-
-
-def bare(data: bytes, kind: Format) -> set[bytes]:
-    """Sketches through the lenses that all texts share. They are dear, so they are only for a text that has a sign."""
-    if kind is JSON:
-        # A string in it may be code, or JSON again. Text that was taken from a PDF has ligatures.
-        data = _ESCAPED_LIGATURE.sub(lambda found: escapes.source_character(found[0]), data.replace(b"\\\\", b"\\"))
-    marked, decoded = wraps.sketches(data)
-    return {marked, inline.sketch(decoded)}
 
 
 def cuts(data: bytes, kind: Format) -> list[int]:

@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from vendorprobe.corpora.reading import markup
 from vendorprobe.corpora.reading.rendition import Edit, Piece, edited
 
-_NAMES = "a|b|i|u|em|strong|code|span|tspan|mark|small|sub|sup|tt|kbd|abbr|br"
-_INVISIBLE = r"\xc2\xad|\xe2\x80\x8b|\xe2\x81\xa0"
-_LIGATURE = r"\xef\xac[\x80-\x84]"
+TAG_NAMES = "a|b|i|u|em|strong|code|span|tspan|mark|small|sub|sup|tt|kbd|abbr|br"
+INVISIBLE = r"\xc2\xad|\xe2\x80\x8b|\xe2\x81\xa0"
+LIGATURE = r"\xef\xac[\x80-\x84]"
 # The first byte of a Chinese or Japanese character. Between two of those, the end of a line is no space.
-_WIDE = r"[\xe3-\xe9\xef]"
+WIDE = r"[\xe3-\xe9\xef]"
 
 # Each form starts with a plain character, which makes the search several times quicker. A group is the text that stays.
 _WITH_LETTERS = (
@@ -23,28 +23,18 @@ _WITH_LETTERS = (
     r"\{@(?:code|link|linkplain|literal) #?([^{}]{1,200}+)\}",
     r"\[([^\[\]]{1,200}+)\]\(https?:[^()\s]{1,500}+\)",
     r"\[(?<=[\w.,]\[)\^\w{1,20}+\]",  # a footnote's mark
-    rf"</?(?:{_NAMES})(?:\s(?:=>|[^<>]|<[?%][^<>]{{0,200}}+>){{0,500}}+|/)?>",
-    rf"&lt;/?(?:{_NAMES})(?:\s[^<>]{{0,500}}?|/)?&gt;",
+    rf"</?(?:{TAG_NAMES})(?:\s(?:=>|[^<>]|<[?%][^<>]{{0,200}}+>){{0,500}}+|/)?>",
+    rf"&lt;/?(?:{TAG_NAMES})(?:\s[^<>]{{0,500}}?|/)?&gt;",
     r"&#?\w{1,32};",
-    _LIGATURE,
+    LIGATURE,
 )
 _WITHOUT_LETTERS = (
     r"\*(?<![\w*]\*)\*?+(?=\w)([^*]{1,200}+)(?<=\S)\*\*?+(?![\w*])",
     r"`(?<![\w`]`)`?+([^`\n]{1,200}+)``?+",
-    rf"\n(?<={_WIDE}..\n)[ \t]*+(?={_WIDE})",
-    _INVISIBLE,
+    rf"\n(?<={WIDE}..\n)[ \t]*+(?={WIDE})",
+    INVISIBLE,
 )
 _LETTERED, _UNLETTERED = (re.compile("|".join(forms).encode()) for forms in (_WITH_LETTERS, _WITHOUT_LETTERS))
-
-# For a scanner: what stands in the middle of a word.
-SPLIT_WORD = rf"{_INVISIBLE}|{_LIGATURE}|\\ufb0[0-4]"
-# For RE2. They may match too much, but one is found in any text in which these steps take out letters or mend a word.
-SIGNS = (
-    *(r":[a-z]{2,20}:`", r">`_", r"\{@[cl]", r"\[\^\w+\]", r"&lt;/?[a-z]", r"""["'/]<[?%]""", r"><tspan"),
-    *(rf"{_WIDE}[\x80-\xbf]{{2}}\n", SPLIT_WORD),
-)
-# The formats with markup know these by themselves.
-SIGNS_OF_MARKUP = (rf"</?(?:{_NAMES})[\s/>]", r"&#?\w{2,8};", r"\]\(http")
 
 
 def untagged(data: bytes) -> Iterator[Piece]:

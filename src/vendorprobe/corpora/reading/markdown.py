@@ -27,7 +27,10 @@ def rendered(data: bytes) -> Iterator[Piece]:
         for event, place in events:
             # Nobody means 2*3*4 for 234.
             is_product = block[place["start"] - 1 : place["start"]].isdigit() and event in _EMPHASIS
-            yield start + place["start"], b"*" if is_product else _seen(event)
+            origin, seen = place["start"], b"*" if is_product else _seen(event)
+            if "Code" in event:  # its text starts after its backticks
+                origin = max(origin, block.find(seen, origin, place["end"]))
+            yield start + origin, seen
 
 
 def _seen(event: Any) -> bytes:

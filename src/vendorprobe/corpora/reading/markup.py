@@ -21,7 +21,7 @@ _TAG = rb"""<(?:/?[A-Za-z](?:[^<>"'=]++|=>?|"[\0-!#-;=-\xff]*+"|'[^<']*+')*+|!--
 _ENTITY = rb"&#?\w{1,32};"
 _JSX_SPACE = rb"""\{["'] ["']\}"""
 _MARKUP = re.compile(b"|".join((_TAG, _ENTITY, _JSX_SPACE)))
-_TAGS, _ENTITIES = re.compile(_TAG), re.compile(_ENTITY)
+_TAGS, ENTITIES = re.compile(_TAG), re.compile(_ENTITY)
 _NAME = re.compile(rb"""</?([\w:-]*)(?:[^>]*\sdata-as=["']?(\w+))?""")
 _LINE_OF_A_DRAWING = re.compile(rb"<tspan[^>]*\sd?y=")
 _OPENING = tuple(mark.encode() for mark in "(“‘")
@@ -62,4 +62,4 @@ def unescaped(entity: bytes) -> bytes:
 def sketch(data: bytes) -> bytes:
     if b"<" in data:
         data = _TAGS.sub(b"\1", data)
-    return _ENTITIES.sub(lambda found: b"\1%b\1" % unescaped(found[0]), data) if b"&" in data else data
+    return ENTITIES.sub(lambda found: b"\1%b\1" % unescaped(found[0]), data) if b"&" in data else data

@@ -21,8 +21,8 @@ _MAY_BE_NO_SPACE = re.compile(
 )
 _NARROW_GAPS = re.compile(rb"\xe2\x80[\x8a\x86]")
 _MARK = re.compile("\u2006.*?\u2006".encode())
-# What is raised after a number that is no year. Without it the number would be another.
-_POWER = re.compile(rb"(?<=\d)(?<!(?:19|20)\d\d)")
+# A footnote's mark follows a word, a year or a clause. What is raised after a number, a symbol or a unit is a power.
+_NOTED = re.compile(rb"""(?<=[A-Za-z\x80-\xff]{3})|(?<=(?:19|20)\d\d)|(?<=[.,;:!?"'])""")
 _UNNAMED = re.compile("\ufffd".encode())
 _PAGE_NUMBER = re.compile(rb"\W*(page )?(#|[ivxl]+)( ?(of|/) ?#)?\W*")
 _NUMBERED = re.compile(rb"^\d+\s|\s\d+\s*+$")
@@ -122,9 +122,14 @@ def closed_up(data: bytes) -> Iterator[Piece]:
     return replaced(data, _NARROW_GAPS, lambda found: b"")
 
 
+def spaced(data: bytes) -> Iterator[Piece]:
+    """A narrow gap may be a space after all, and a regular expression knows only the plain one."""
+    return replaced(data, _NARROW_GAPS, lambda found: b" ")
+
+
 def without_marks(data: bytes) -> Iterator[Piece]:
     """As a sentence is quoted, without the marks of its footnotes."""
-    return replaced(data, _MARK, lambda found: found[0] if _POWER.match(data, found.start()) else b"")
+    return replaced(data, _MARK, lambda found: b"" if _NOTED.match(data, found.start()) else found[0])
 
 
 def commonest_ligature(data: bytes) -> Iterator[Piece]:
@@ -136,4 +141,5 @@ def lenses(hyphens: Hyphens) -> tuple[Lens, ...]:
     layouts = ((), (without_heads,), (without_outer_lines, without_heads), (without_heads, by_columns))
     mended = (hyphens, hyphens.joined, commonest_ligature)
     whole = (Lens((*layout, closed_up, *mended), drops_markup=False) for layout in layouts)
-    return (*whole, *(Lens((*layout, without_marks, *mended)) for layout in layouts[:2]))
+    unmarked = (Lens((*layout, without_marks, *mended)) for layout in layouts[:2])
+    return (*whole, *unmarked, Lens((spaced,), drops_markup=False))

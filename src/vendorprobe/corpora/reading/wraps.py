@@ -1,4 +1,4 @@
-"""Comments and strings that go on over several lines of source code, without what stands between their lines."""
+"""Comments and strings in source code, without their escapes and what stands between their lines."""
 
 import re
 from collections.abc import Iterator
@@ -13,21 +13,13 @@ _MARKER = re.compile(
     re.M,
 )
 # Adjacent literals, perhaps with a plus sign or a dot between them; or one with a backslash at the end of its line.
-_GOES_ON = r"""["'`][ \t]*[+.\\]?[ \t]*\n[ \t]*[+.]?[ \t]*[fr$]?["'`]"""
-_STRING_GOES_ON = rb"""%b(?!["'])|\\\n[ \t]*+""" % _GOES_ON.replace("]*", "]*+").encode()
+GOES_ON = r"""["'`][ \t]*[+.\\]?[ \t]*\n[ \t]*[+.]?[ \t]*[fr$]?["'`]"""
+_STRING_GOES_ON = rb"""%b(?!["'])|\\\n[ \t]*+""" % GOES_ON.replace("]*", "]*+").encode()
 # As SQL, CSV and YAML write a quotation mark within a string.
 _DOUBLED = rb"""''(?<=\w'')(?=\w)|""(?:(?=\w)|(?<=[\w.,?!]""))"""
 _IN_STRINGS = re.compile(rb"""(%b)|\\["'/]|%%20|(?<!["'])%b|%b""" % (escapes.IN_SOURCE, _STRING_GOES_ON, _DOUBLED))
 _STRING_PREFIX = re.compile(rb"""\n[ \t+]*+[fr]["']""")
 _ESCAPED = {b'\\"': b'"', b"\\'": b"'", b"\\/": b"/", b'""': b'"', b"''": b"'", b"%20": b" "}
-_SPLIT_STRING = rf"(?:{_GOES_ON}|\\\n[ \t]*)"
-# For a scanner: a string that goes on in the middle of a word.
-SPLIT_WORD = f"[0-9A-Za-z]{_SPLIT_STRING}+[0-9A-Za-z]"
-# For RE2: signs that `strings` may join two strings with no space between them, or take out letters.
-SIGNS = (rf"\S{_SPLIT_STRING}\S", "%20")
-SIGN_OF_ESCAPES = r"\\(?:u[0-9a-fA-F{]{3}|x[0-9a-fA-F]{2}|U000|033\[|e\[|/[a-z]+>)"
-# A scanner's loose expressions find a term across these two, unless there is markup beside them.
-SIGN_OF_LINES, SIGN_OF_PREFIXES = r"\\[nrt]", r"""\n[ \t+]*[fr]["']"""
 # All the punctuation that these steps can take out from between two words.
 TAKEN_OUT = "/!#:'*-|;%>\"`+\\"
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
-from vendorprobe.corpora.reading import binary, formats
+from vendorprobe.corpora.reading import binary, formats, signs
 from vendorprobe.corpora.reading.files import Opened, Text, open_file
 from vendorprobe.corpora.reading.rendition import Lens, Rendition, Step, refined
 from vendorprobe.corpora.stands import Stands
@@ -119,11 +119,11 @@ class Document:
         return [*forms, *self.bare()] if self.has_signs() else forms
 
     def has_signs(self) -> bool:
-        """Whether it has any of its format's `signs`."""
+        """Whether it has its format's `sign`."""
         return self.derived(_has_signs)
 
     def bare(self) -> set[bytes]:
-        """See `formats.bare`."""
+        """Its sketches through the lenses that all texts share."""
         return self.derived(_bare)
 
     def sections(self) -> "list[tuple[int, Document]]":
@@ -189,12 +189,12 @@ def _sketches(document: Document) -> list[bytes]:
 
 
 def _has_signs(document: Document) -> bool:
-    signs = document.text.format.signs
-    return bool(signs and compiled(signs).search(document.data))
+    sign = document.text.format.sign
+    return bool(sign and compiled(sign).search(document.data))
 
 
 def _bare(document: Document) -> set[bytes]:
-    return formats.bare(document.data, document.text.format)
+    return signs.sketches(document.data, is_json=document.text.format is formats.JSON)
 
 
 def _sections(document: Document) -> list[tuple[int, Document]]:

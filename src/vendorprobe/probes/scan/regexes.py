@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from vendorprobe.corpora.reading.scripts import JOINING
+from vendorprobe.corpora.reading.scripts import JOINING, may_part_words
 from vendorprobe.probes.scan.document import Span, Unexaminable
 from vendorprobe.probes.scan.spelling import Term
 
 _REGEX_SECONDS, _REGEX_SECONDS_PER_BYTE, _REGEX_SECONDS_PER_MATCH = 1, 2e-7, 1e-4
+# Of a Chinese, Japanese or Thai character.
+_WIDE_BYTES = 3
 
 
 @cache
@@ -62,4 +64,7 @@ def _regex_matches(data: bytes, term: Term) -> Iterator[Span]:
     data, position = data.decode(errors="surrogateescape").encode(errors="replace"), 0
     while position <= len(data) and (match := edged.search(data, position)):
         yield match.span(1)
-        position = max(match.end(1), position + 1)
+        # In a script without spaces, the last character of one word is the edge of the next.
+        last = data[max(0, match.end(1) - _WIDE_BYTES) : match.end(1)].decode(errors="ignore")
+        is_an_edge = len(last) == 1 and may_part_words(last, "") and match.end(1) - _WIDE_BYTES > position
+        position = match.end(1) - _WIDE_BYTES if is_an_edge else max(match.end(1), position + 1)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from vendorprobe.corpora.reading import escapes, formats
+from vendorprobe.corpora.reading import escapes, formats, signs
 from vendorprobe.corpora.reading.scripts import may_part_words
 from vendorprobe.probes.scan import spelling
 from vendorprobe.probes.scan.document import Document, Span
@@ -77,7 +77,7 @@ class Matcher:
             if (run := spelling.longest_run(term)) != term.text:
                 by_run[run.lower()].add(term)
         runs = [(Expression(run, case_sensitive=False, once=True), terms) for run, terms in by_run.items()]
-        splits = (Expression(split, case_sensitive=True, once=True) for split in formats.SPLIT_WORDS)
+        splits = (Expression(split, case_sensitive=True, once=True) for split in signs.WITHIN_WORDS)
         return [*runs, *((split, set(self._terms)) for split in splits)]
 
     @cached_property
@@ -161,6 +161,8 @@ def _apart(data: bytes, candidates: Sequence[int], whole_word: bool) -> Iterator
 
 
 def stands_alone(data: bytes, start: int, end: int) -> bool:
+    if data.endswith(rb"\b", 0, start) and data.startswith(rb"\b", end):
+        return True  # as a regular expression in the code says
     before, first = _meeting(data, start)
     if before.isalnum() and not (may_part_words(before, first) or data.endswith(escapes.BETWEEN_WORDS, 0, start)):
         return False
