@@ -10,7 +10,7 @@ from vendorprobe import limits
 from vendorprobe.corpora.reading.formats import ending_of
 from vendorprobe.corpora.stands import Stands
 from vendorprobe.probes.scan.document import Document, Unexaminable
-from vendorprobe.probes.structure.embedded import COMMENT, Code, pieces_of
+from vendorprobe.probes.structure.embedded import COMMENT, Code, cell_text, pieces_of
 from vendorprobe.probes.structure.languages import SUFFIXES
 from vendorprobe.probes.structure.scripts import Shebang, has_no_ending
 
@@ -110,7 +110,7 @@ class _Tree:
 
 def _in_cell(written: str) -> str:
     """The text of a cell's JSON, which may be cut off anywhere."""
-    return "".join(json.loads(f'"{string}"') for string in _JSON_STRING.findall(written))
+    return cell_text(json.loads(f'"{string}"') for string in _JSON_STRING.findall(written))
 
 
 def _child_at(node: "SgNode", place: tuple[int, int]) -> "SgNode | None":

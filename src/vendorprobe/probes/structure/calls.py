@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ast_grep_py import SgNode, SgRoot
@@ -30,10 +31,6 @@ def _ends(node: SgNode) -> tuple[int, int]:
     return node.range().start.index, node.range().end.index
 
 
-def _blank(node: SgNode) -> Edits:
-    return Edits(blanked=(_ends(node),))
-
-
 def _enclose(node: SgNode) -> Edits:
     before = node.prev() or ((parent := node.parent()) and parent.prev())
     return Edits(inserted=((_ends(before)[1] if before else _ends(node)[0], "("), (_ends(node)[1], ")")))
@@ -41,6 +38,69 @@ def _enclose(node: SgNode) -> Edits:
 
 def _no_arguments(node: SgNode) -> Edits:
     return Edits(inserted=((_ends(node)[1], "()"),))
+
+
+def _enclose_within(node: SgNode) -> Edits:
+    """Its own parentheses become the call's."""
+    start, end = _ends(node)
+    return Edits(inserted=((start + 1, "("), (end - 1, ")")))
+
+
+def _called_operand(operator: SgNode) -> SgNode | None:
+    """The outermost call that starts with this operation, which the grammar has ended at the callee's first name."""
+    operation, *around = operator.ancestors()
+    calls = (node for node in reversed(around) if node.kind() in ("call", "call_expression"))
+    return next((call for call in calls if _ends(call)[0] == _ends(operation)[0]), None)
+
+
+def _enclose_operand(operator: SgNode) -> Edits:
+    call = _called_operand(operator)
+    return Edits(inserted=((_ends(operator)[1], "("), (_ends(call)[1], ")"))) if call else Edits()
+
+
+def _give_an_operand(operator: SgNode) -> Edits:
+    """`!a.f()` becomes `!0 ^^ a.f()`, since Swift's grammar takes `!(…)` for a call."""
+    return Edits(inserted=((_ends(operator)[1], "0 ^^ "),)) if _called_operand(operator) else Edits()
+
+
+def _open_macro(bang: SgNode) -> Edits:
+    """`m!(a)` becomes `(m[(a)])`, which is no call, nor anything else that a pattern spells. `m! {a}` is a block."""
+    name, tokens = bang.prev(), bang.next()
+    assert name
+    assert tokens
+    first = name
+    while (colons := first.prev()) and colons.text() == "::":
+        first = module if (module := colons.prev()) and module.is_named() else colons
+    start, (opening, end) = _ends(first)[0], _ends(tokens)
+    no_code = _no_code(name.text().rpartition("::")[2], tokens.children())
+    if tokens.text().startswith("{"):
+        return Edits(blanked=((start, opening), *no_code))
+    return Edits(blanked=(_ends(bang), *no_code), inserted=((start, "("), (opening, "["), (end, "])")))
+
+
+def _values_only(table: SgNode) -> Edits:
+    """`{"a": b, "c": d}` becomes `{[b, d]}`."""
+    pairs = pairwise(table.children())
+    keys = tuple((_ends(key)[0], _ends(colon)[1]) for key, colon in pairs if colon.text() == ":")
+    start, end = _ends(table)
+    return Edits(keys, ((start + 1, "["), (end - 1, "]"))) if keys else Edits()
+
+
+def _no_code(macro: str, tokens: list[SgNode]) -> list[tuple[int, int]]:
+    """What only looks like a call in a macro of the standard library: a condition, or a pattern up to its guard."""
+    if macro in ("cfg", "stringify"):
+        return [_ends(token) for token in tokens[1:-1]]
+    if macro not in ("matches", "assert_matches", "debug_assert_matches"):
+        return []
+    pattern, commas, before = [], 0, ""
+    for token in tokens[1:-1]:
+        if token.text() == "," and before.count("::<") <= before.count(">"):
+            commas += 1
+        elif commas == 1:
+            pattern.append(_ends(token))
+            commas += token.text() == "if"
+        before += token.text()
+    return pattern
 
 
 _WRAPPERS = re.compile(r"(parenthesized|as|satisfies|sequence)_expression|type_assertion")
@@ -61,7 +121,8 @@ def _unwrap(node: SgNode) -> Edits:
 _SCRIPT_CALLEE = {"kind": "parenthesized_expression", "inside": _kinds("call_expression", "member_expression")}
 _SCRIPT: list[_Respelling] = [(_SCRIPT_CALLEE, _unwrap), (_argument("template_string", "call_expression"), _enclose)]
 _ONLY_A_LAMBDA = {"precedes": {"kind": "call_suffix", "not": {"has": {"kind": "value_arguments"}}}}
-_BANG = {"regex": "^!$", "follows": {"kind": "identifier"}, "precedes": {"kind": "token_tree"}}
+_SWIFT_OPERATIONS = _kinds("prefix_expression", "additive_expression", "multiplicative_expression")
+_BANG = {"regex": "^!$", "follows": _kinds("identifier", "scoped_identifier"), "precedes": {"kind": "token_tree"}}
 _RUBY_CALL = {
     "kind": "call",
     "not": {
@@ -73,13 +134,10 @@ _RUBY_CALL = {
 }
 _RESPELLINGS: dict[str, list[_Respelling]] = {
     "python": [
-        (_argument("generator_expression", "call"), _enclose),
+        (_argument("generator_expression", "call"), _enclose_within),
         ({"kind": "parenthesized_expression", "inside": _kinds("call", "attribute")}, _unwrap),
         # The grammar takes `[*a.f()]` for a call of `(*a).f`.
-        (
-            {"regex": r"^\*$", "inside": {"kind": "list_splat", "inside": _kinds("call", "attribute", "subscript")}},
-            _blank,
-        ),
+        ({"regex": r"^\*$", "inside": {"kind": "list_splat"}}, _enclose_operand),
     ],
     "javascript": _SCRIPT,
     "typescript": _SCRIPT,
@@ -94,16 +152,11 @@ _RESPELLINGS: dict[str, list[_Respelling]] = {
     "kotlin": [({**_kinds("simple_identifier", "navigation_expression"), **_ONLY_A_LAMBDA}, _no_arguments)],
     "swift": [
         ({**_kinds("simple_identifier", "navigation_expression"), **_ONLY_A_LAMBDA}, _no_arguments),
-        # The grammar takes `!a.f()` for a call of `(!a).f`.
-        ({"regex": "^!$", "inside": {"kind": "prefix_expression"}}, _blank),
+        # The grammar takes `!a.f()` for a call of `(!a).f`, and `b + a.f()` for one of `(b + a).f`.
+        ({"regex": "^[-!+*/%]$", "inside": _SWIFT_OPERATIONS}, _give_an_operand),
     ],
-    # A macro's arguments are mere tokens. Without its name they are a tuple, an array or a block.
-    "rust": [
-        ({**_kinds("identifier", "scoped_identifier"), "precedes": _BANG}, _blank),
-        ({"regex": "^!$", "inside": {"kind": "macro_invocation"}}, _blank),
-        ({"kind": "scoped_identifier", "inside": {"kind": "macro_invocation"}}, _blank),
-        (_BANG, _blank),
-    ],
+    # A macro's arguments are mere tokens.
+    "rust": [(_BANG, _open_macro), ({"kind": "token_tree", "regex": r'^\{\s*"'}, _values_only)],
 }
 
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from vendorprobe.probes.scan.document import Unexaminable
@@ -80,6 +80,11 @@ def _notebook(text: str, grammar: str) -> Iterator[Code]:
         raise Unexaminable("unparsable") from None
 
 
+def cell_text(lines: Iterable[str]) -> str:
+    """JSON can spell half of a surrogate pair, which the parser refuses."""
+    return "".join(lines).encode(errors="replace").decode()
+
+
 def _cells(text: str, cells: list[Any], grammar: str) -> Iterator[Code]:
     """The parser gives no places, so each cell's source is looked up in the text."""
     keys, decoder = re.finditer(r'"source"\s*:\s*(?=(\[\s*)?)', text), json.JSONDecoder()
@@ -90,7 +95,7 @@ def _cells(text: str, cells: list[Any], grammar: str) -> Iterator[Code]:
         opening = (key and key[1]) or ""
         if key:
             line, reached = line + text.count("\n", reached, key.end()), key.end()
-        source = python_in("".join(cell["source"]).replace("\r\n", "\n")) if cell["cell_type"] == "code" else None
+        source = python_in(cell_text(cell["source"]).replace("\r\n", "\n")) if cell["cell_type"] == "code" else None
         if source is not None:
             span = key.end() if key else 0, end
             yield Code(source, grammar, line + opening.count("\n"), has_lines="\n" in opening, span=span)

@@ -14,16 +14,20 @@ from vendorprobe.audit.expect import Shape
 from vendorprobe.audit.fields import Text
 from vendorprobe.corpora.evidence import ControlResult
 from vendorprobe.corpora.interface import Entry
-from vendorprobe.corpora.unread import Unread
+from vendorprobe.corpora.unread import MISSING, Unread
 from vendorprobe.errors import Unavailable, suggest
 from vendorprobe.probes.documents import Search, SearchingClaim, first_hits
 from vendorprobe.probes.inquiry import OpenCorpus
 from vendorprobe.probes.interface import Steps
 from vendorprobe.probes.measurement import Finding
 from vendorprobe.probes.scan.findings import Findings
+from vendorprobe.probes.scan.status import LFS_POINTER
 from vendorprobe.probes.structure.languages import ALIASES, SUFFIXES, endings, grammars
-from vendorprobe.probes.structure.scripts import Shebang, has_no_ending
+from vendorprobe.probes.structure.scripts import Shebang, has_no_ending, has_scripts
 from vendorprobe.probes.structure.syntax import Matches, TreeMatcher, rule_problem
+
+# What stands in for a large file that was left out. If it has no ending, it is taken for a binary.
+_LARGE = (LFS_POINTER, MISSING)
 
 
 def _language(name: str) -> str:
@@ -111,7 +115,7 @@ class StructureClaim(SearchingClaim):
         """Scripts join the scope once their first lines are read. So does a file that may be one, and did not come."""
         survey, view = inquiry.survey, self.view()
         unnamed = survey.scope(self.paths, self.exclude, view).where(
-            lambda e: survey.has_files and has_no_ending(e.path)
+            lambda e: survey.has_files and has_scripts(self.language) and has_no_ending(e.path)
         )
         languages = survey.ask(Shebang(), unnamed)
         yield
@@ -119,7 +123,7 @@ class StructureClaim(SearchingClaim):
         def may_be_one(entry: Entry) -> bool:
             status = survey.status(entry, view) if entry.kind == "file" else None
             is_lost = isinstance(status, Unread) and status.reason != "too-large" and not status.is_unreadable
-            return is_lost or languages.found.get(entry.path) == self.language
+            return (is_lost and status not in _LARGE) or languages.found.get(entry.path) == self.language
 
         if not (scripts := unnamed.where(may_be_one)).entries:
             return []

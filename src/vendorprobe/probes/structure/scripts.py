@@ -24,6 +24,10 @@ _INTERPRETERS = {
 }
 
 
+def has_scripts(language: str) -> bool:
+    return language in _INTERPRETERS
+
+
 def has_no_ending(path: str) -> bool:
     return "." not in path.rpartition("/")[2]
 
