@@ -31,6 +31,12 @@ def notebook(source, indent=1):
         ("a.rs", "//", "pub mod decay"),
         ("A.java", "//", "private static final int LIMIT = 5;"),
         ("a.yml", "#", "telemetry: true"),
+        ("a.yml", "#", "- uses: actions/cache@v4"),
+        ("a.sh", "#", "curl https://posthog.com/capture"),
+        ("a.sh", "#", "export TELEMETRY"),
+        ("a.sh", "#", "rm -r cache"),
+        ("a.py", "#", "for key in cache:"),
+        ("a.py", "#", "except KeyError:"),
         ("a.toml", "#", "telemetry = true"),
         ("run", "#!/usr/bin/python3\n#", "cache.touch(key)"),
     ],
@@ -39,12 +45,21 @@ def test_code_of_any_shape_in_a_comment_is_only_documented(project, name, marker
     assert quote(project, name, f"{marker} {code}\n", code).evidence == "documented"
 
 
-@pytest.mark.parametrize(("name", "marker"), [("a.py", "#"), ("a.ts", "//"), ("a.yml", "#"), ("a.rb", "#")])
+@pytest.mark.parametrize(
+    ("name", "marker"), [("a.py", "#"), ("a.ts", "//"), ("a.yml", "#"), ("a.rb", "#"), ("a.sh", "#")]
+)
 def test_a_comments_prose_keeps_its_grade(project, name, marker):
     for prose in (
         "this is not supported",
         "not implemented",
         "TODO: decay",
+        "Sends data to posthog.com",
+        "sends data to posthog.com",
+        "Boost-only failed (0.6879)",
+        "the score is computed as:",
+        "for example:",
+        "=== EDGE CASES ===",
+        f"==========\n{marker} EDGE CASES\n{marker} ==========",
         "Each query calls rank() once, before the cutoff.",
     ):
         assert quote(project, name, f"{marker} {prose}\n", prose).evidence == "source", prose
@@ -58,6 +73,8 @@ def test_a_comments_prose_keeps_its_grade(project, name, marker):
         ("a.py", "# touch(a)\nb()\n", "touch(a)\nb()", "comment"),
         ("a.py", "a()\n# touch(a)\nb()\n", "a()\n# touch(a)\nb()", "code"),
         ("a.py", "# Newest first.\nsort(a)\n", "Newest first.\nsort(a)", "code"),
+        ("a.ts", "/**\n * Runs f(x)\n */\nfunction f(x) {}\n", "Runs f(x) */ function f(x) {}", "code"),
+        ("a.rs", "/// Runs f(x)\nfn f() {}\n", "Runs f(x)\nfn f() {}", "code"),
         ("a.py", "TOP_K = 50  # TOP_K = 5\n", "TOP_K = 5", "comment"),
         ("a.py", "f(k, 5)  # f(k=5)\n", "f(k=5)", "comment"),
         ("a.py", "TOP_K = 5  # TOP_K = 50\n", "TOP_K = 5", "code"),

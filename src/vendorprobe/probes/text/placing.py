@@ -16,6 +16,8 @@ _WORD = re.compile(rb"[0-9A-Za-z]+")
 # Where a quotation runs through several of these, it stands in the first.
 _LIVELIEST: tuple[Stands, ...] = ("binary", "code", "string", "docstring", "comment")
 _INERT = ("comment", "docstring")
+# The markers of a comment that documents the code beside it.
+_DOCUMENTS = re.compile(r"\s*(?:/\*\*|\*|//[/!])\s")
 # Of a longer quotation, only so many lines are placed.
 _LINES = 60
 
@@ -60,9 +62,9 @@ def standing(document: Document, offsets: Sequence[int], quotation: str) -> Stan
 
 
 def _unmarked(data: bytes, offset: int, quotation: str) -> str | None:
-    """The comment in this line, unless the quotation shows the marker before it."""
+    """The comment in this line, unless it is documentation or the quotation shows the marker before it."""
     before = data[data.rfind(b"\n", 0, offset) + 1 : offset].decode(errors="ignore")
     comment = data[offset : offset + limits.QUOTE_CHARACTERS].partition(b"\n")[0].decode(errors="ignore")
     marker = re.split(r"[0-9A-Za-z]", before)[-1]
     is_shown = normalise(marker + comment[:1]) in normalise(quotation)
-    return None if is_shown else marker + comment
+    return None if is_shown or _DOCUMENTS.match(marker) else marker + comment
