@@ -31,8 +31,8 @@ def wheel(files, *requires):
     return zipped({"app-1.0.dist-info/METADATA": "".join(f"Requires-Dist: {each}\n" for each in requires), **files})
 
 
-def npm(files, *requires):
-    manifest = json.dumps({"dependencies": dict.fromkeys(requires, "^1")})
+def npm(files, *requires, **more):
+    manifest = json.dumps({"dependencies": dict.fromkeys(requires, "^1"), **more})
     return tarball({f"package/{path}": text for path, text in {"package.json": manifest, **files}.items()})
 
 
@@ -71,6 +71,7 @@ def test_unknown_dependencies_are_not_none_and_may_hold_all_the_code(opened, kin
     assert "has no code, so it may be a shell" in doubt.advice
 
 
+LARGE = {"app.py": "x" * 20_000}
 SHELLS = {
     "no code": (PythonPackage, "app", wheel({}, "a", "b", "c", "d"), "a, b, c and 1 more"),
     "a star import": (PythonPackage, "app", wheel({"app.py": "from the_hub import *"}, "the-hub", "six"), "the-hub"),
@@ -78,6 +79,11 @@ SHELLS = {
     "its scope's core": (NodePackage, "@acme/cli", npm({"a.js": "run()"}, "@acme/core", "chalk"), "@acme/core"),
     "a plug-in": (NodePackage, "app-plugin", npm({"a.js": "run()"}, "app"), None),
     "code of its own": (PythonPackage, "app", wheel({"app.py": "x" * 20_000}, "app-core"), None),
+    "a front": (PythonPackage, "app", wheel(LARGE, "app-engine==1.0.0", "six==1.0"), "app-engine"),
+    "an npm front": (NodePackage, "app", npm(LARGE, dependencies={"app-core": "1.0.0"}), "app-core"),
+    "another version": (PythonPackage, "app", wheel(LARGE, "app-engine==2.0"), None),
+    "an extra": (PythonPackage, "app", wheel(LARGE, "app-gui==1.0; extra == 'gui'"), None),
+    "a peer": (NodePackage, "app", npm(LARGE, peerDependencies={"app-gui": "1.0.0"}), None),
 }
 
 
@@ -85,6 +91,73 @@ SHELLS = {
 def test_a_shell_says_where_its_code_is(opened, kind, name, content, homes):
     said = [doubt.advice.partition(". Add")[0] for doubt in opened(kind, content, name).elsewhere()]
     assert said == ([f"{name} is a launcher or a shell: its code is in {homes}"] if homes else [])
+
+
+def test_a_shell_is_a_bound_until_all_that_it_needs_is_read(opened):
+    app = opened(PythonPackage, wheel({}, "app-core", "app-llm", "app-demo; extra == 'demo'"))
+    core, llm = (opened(PythonPackage, wheel(LARGE), name) for name in ("App_Core", "app-llm"))
+    (doubt,) = Bundle(app, [llm], []).elsewhere()
+    assert "its code is in app-core. " in doubt.advice
+    assert Bundle(app, [llm, core], []).elsewhere() == ()
+
+
+FETCHES = "https.get(`${base}/app-${process.arch}`, reply => reply.pipe(fs.createWriteStream(file)))"
+
+
+def on_install(command, files, **more):
+    return NodePackage, npm(LARGE | files, scripts={"postinstall": command}, **more)
+
+
+def test_one_build_is_enough_but_does_not_stand_for_a_launchers_other_parts(opened):
+    parts = dict.fromkeys(("app-linux-x64", "app-freebsd-arm64", "app-core"), "1.0.0")
+    app = opened(*on_install("node a.js", {"a.js": FETCHES}, optionalDependencies=parts))
+    build, core = (opened(NodePackage, npm(LARGE), name) for name in ("app-linux-x64", "app-core"))
+    assert "its code is in app-core. " in Bundle(app, [build], []).elsewhere()[0].advice
+    assert "one build is enough" in Bundle(app, [core], []).elsewhere()[0].advice
+    assert Bundle(app, [build, core], []).elsewhere() == ()
+
+
+DOWNLOADERS = {
+    "a script": on_install("node ./install", {"install.js": FETCHES}),
+    "an import": on_install("node lib/a.js", {"lib/a.js": "import b from '../b.js'", "b.js": FETCHES}),
+    "a shell script": on_install("sh get.sh", {"get.sh": 'curl -L "$BASE/app-$(uname -m)" -o app'}),
+    "another script": (NodePackage, npm({"a.js": FETCHES}, scripts={"install": "npm run get", "get": "node a.js"})),
+    "an address": on_install("getter", {}, binary={"url": "https://example.com/releases/download/app-{{arch}}"}),
+    "a first run": (NodePackage, npm({"a.js": f"require('child_process'); {FETCHES}", "a.d.ts": "x" * 20_000})),
+    "setup.py": (PythonPackage, sdist(LARGE | {"setup.py": "urlretrieve(base + platform.machine(), 'app')"})),
+}
+STUBS = {
+    "only a setup.py": (PythonPackage, sdist({"setup.py": "def refuse(): ...", "README.md": "Use other."})),
+    "an error": (PythonPackage, wheel({"app/__init__.py": "raise Exception('Renamed.')", "app/v": "1.0"}, "six")),
+    "a notice": (NodePackage, npm({"index.js": "module.exports = {}", "README.md": "It has moved to other."})),
+    "nothing": (NodePackage, npm({"index.js": ""})),
+}
+WHOLE = {
+    "a greeting": on_install("node a.js", {"a.js": "console.log('Download our app for', process.arch)"}),
+    "telemetry": on_install("node a.js", {"a.js": "fetch(url, {method: 'POST', body: process.arch})"}),
+    "code that no script runs": on_install("node a.js", {"a.js": "chmod(file)", "b.js": FETCHES}),
+    "a build of its own source": on_install("node a.js", {"a.js": FETCHES, "binding.gyp": "{}"}),
+    "one function": (NodePackage, npm({"index.js": "module.exports = n => n % 2", "README.md": "Deprecated."})),
+    "one constant": (PythonPackage, wheel({"app.py": "ANSWER = 42"})),
+    "data": (NodePackage, npm({"words.json": "[1]", "README.md": "Deprecated."})),
+}
+
+
+@pytest.mark.parametrize(("kind", "content"), DOWNLOADERS.values(), ids=DOWNLOADERS)
+def test_a_package_that_downloads_its_program_is_a_bound(opened, kind, content):
+    (doubt,) = opened(kind, content).elsewhere()
+    assert "downloads a program" in doubt.advice
+
+
+@pytest.mark.parametrize(("kind", "content"), STUBS.values(), ids=STUBS)
+def test_a_stub_is_a_bound(opened, kind, content):
+    (doubt,) = opened(kind, content).elsewhere()
+    assert "has next to no code" in doubt.advice
+
+
+@pytest.mark.parametrize(("kind", "content"), WHOLE.values(), ids=WHOLE)
+def test_a_harmless_script_or_a_small_size_leaves_no_doubt(opened, kind, content):
+    assert opened(kind, content).elsewhere() == ()
 
 
 def test_a_zipped_sdist_has_the_paths_of_a_tarred_one(opened):

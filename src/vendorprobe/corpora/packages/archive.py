@@ -9,7 +9,7 @@ import tarfile
 import zipfile
 import zlib
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, cast
@@ -20,7 +20,7 @@ from vendorprobe import limits
 from vendorprobe.corpora import cache
 from vendorprobe.corpora.evidence import Doubt
 from vendorprobe.corpora.interface import Documents, Entry, View
-from vendorprobe.corpora.packages import shell
+from vendorprobe.corpora.packages.elsewhere import Elsewhere
 from vendorprobe.corpora.unread import Unread
 from vendorprobe.errors import Unavailable
 from vendorprobe.lazy import slow_property
@@ -113,6 +113,14 @@ class PackageReader(Documents):
     def requirements(self) -> dict[str, str]:
         """The dependencies that it declares, optional ones too, each with its range of versions ("" for any)."""
 
+    @abstractmethod
+    def optional(self) -> set[str]:
+        """Those of its `requirements` that it works without, or that its user is to bring."""
+
+    @abstractmethod
+    def install_script(self) -> str:
+        """What its installation would run, with the settings that this is given. Empty if nothing."""
+
     def folder_as_dependency(self) -> str:
         """Where it is installed beside a package that needs it, with a final slash."""
         return ""
@@ -120,31 +128,23 @@ class PackageReader(Documents):
     def entries(self) -> Sequence[Entry]:
         return self._entries
 
-    def elsewhere(self) -> tuple[Doubt, ...]:
-        if not shell.own_code(self.entries()):
-            try:
-                self.requirements()
-            except Unavailable as error:
-                cause = f"{self.name} has no code, so it may be a shell. {error.advice}"
-                return (Doubt("incomplete", f"{cause} Give its dependencies corpora, and name its own `paths`."),)
-        if not self.homes:
-            return ()
-        named = ", ".join(self.homes[:3]) + (f" and {len(self.homes) - 3} more" if len(self.homes) > 3 else "")
-        cause = f"{self.name} is a launcher or a shell: its code is in {named}."
-        return (Doubt("incomplete", f"{cause} Add that to `dependencies`, or name its own `paths`."),)
+    def elsewhere(self, beside: Collection[str] = ()) -> tuple[Doubt, ...]:
+        """`beside` has the canonical names of the packages that are read with it."""
+        return self._elsewhere.doubts(beside)
 
     @slow_property
-    def homes(self) -> list[str]:
-        """The dependencies that hold its code, if it has next to none of its own."""
-        try:
-            return shell.homes(self.name, self.entries(), self.requirements(), self.texts)
-        except Unavailable:
-            return []
+    def _elsewhere(self) -> Elsewhere:
+        return Elsewhere.of(self)
 
     def texts(self, pattern: str) -> dict[str, str]:
         """Of the small files whose whole path matches a regular expression."""
+        return self.texts_at(entry.path for entry in self.entries() if re.fullmatch(pattern, entry.path))
+
+    def texts_at(self, paths: Iterable[str]) -> dict[str, str]:
+        """Of the small files among these."""
+        named = set(paths)
         files = (e for e in self.entries() if e.kind == "file" and (e.size or 0) <= limits.PARSED_BYTES)
-        wanted = [entry for entry in files if re.fullmatch(pattern, entry.path)]
+        wanted = [entry for entry in files if entry.path in named]
         contents = self.read(wanted, View()) if wanted else ()
         return {e.path: data.decode("utf-8-sig", "replace") for e, data in contents if isinstance(data, bytes)}
 

@@ -34,10 +34,8 @@ class Bundle(Documents):
         return sorted(entry._replace(path=path) for path, (_, entry) in self._homes.items())
 
     def elsewhere(self) -> tuple[Doubt, ...]:
-        """A launcher is still one, unless a package that holds its code is read with it."""
         read = {canonicalize_name(each.name) for each in self._readers}
-        apart = (each for each in self._readers if read.isdisjoint(map(canonicalize_name, each.homes)))
-        return tuple(doubt for each in apart for doubt in each.elsewhere())
+        return tuple(doubt for each in self._readers for doubt in each.elsewhere(read))
 
     def read(self, entries: Sequence[Entry], view: View) -> Iterator[tuple[Entry, bytes | Unread]]:
         for reader in self._readers:

@@ -15,6 +15,7 @@ from packaging.utils import canonicalize_name
 from vendorprobe.corpora.interface import Checkout
 from vendorprobe.corpora.packages.archive import Member, PackageReader, tar_members, zip_members
 from vendorprobe.errors import Unavailable
+from vendorprobe.lazy import slow_property
 
 SDIST = "The release has no wheel, so its sdist was read, without building it."
 
@@ -45,17 +46,25 @@ class PythonPackage(PackageReader):
 
     def requirements(self) -> dict[str, str]:
         """Of a package that is named twice, the range that holds without an extra or a marker, else the first."""
-        declared = []
-        for line in self._declared():
-            try:
-                declared.append(Requirement(line))
-            except InvalidRequirement:
-                raise Unavailable("incomplete", f"{self.name} declares a dependency that can't be parsed.") from None
         ranges: dict[str, str] = {}
-        for each in sorted(declared, key=lambda each: each.marker is not None):
+        for each in sorted(self._parsed, key=lambda each: each.marker is not None):
             ranges.setdefault(canonicalize_name(each.name), f"@ {each.url}" if each.url else str(each.specifier))
         ranges.pop(canonicalize_name(self.name), None)
         return ranges
+
+    def optional(self) -> set[str]:
+        needed = (each for each in self._parsed if not re.search(r"\bextra\b", str(each.marker)))
+        return self.requirements().keys() - {canonicalize_name(each.name) for each in needed}
+
+    def install_script(self) -> str:
+        return "" if self.is_wheel else "python setup.py"
+
+    @slow_property
+    def _parsed(self) -> list[Requirement]:
+        try:
+            return [Requirement(line) for line in self._declared()]
+        except InvalidRequirement:
+            raise Unavailable("incomplete", f"{self.name} declares a dependency that can't be parsed.") from None
 
     def _declared(self) -> list[str]:
         texts = self.texts(r"[^/]+\.dist-info/METADATA|PKG-INFO").values()
