@@ -1,3 +1,5 @@
+import subprocess
+
 import pytest
 
 from tests.support.project import verdict
@@ -90,3 +92,72 @@ def test_a_miss_needs_a_control_and_a_scope_that_ever_existed(project, past):
     deleted = absent + 'paths = "a.py"\ncontrol = "memory"'
     assert project.check(deleted, corpus=past.local, control=None).outcome == "holds"
     assert project.check(absent + 'paths = "never.py"', corpus=past.local).reason == "empty-scope"
+
+
+ABSENT = 'probe = "history"\nterms = ["hebbian"]\nexpect = 0\n'
+
+
+def merge(repository, files, date, theirs=None):
+    """One that makes these changes by itself."""
+    repository.git("checkout", "-qB", "side")
+    repository.commit(theirs or {"side.txt": date})
+    repository.git("checkout", "-q", "main")
+    repository.git("merge", "--no-ff", "--no-commit", "side")
+    repository.commit(files, "Merge", f"{date}T12:00:00Z")
+
+
+@pytest.mark.parametrize(
+    ("keys", "outcome"),
+    [
+        ("", "inconclusive"),
+        ('paths = "*.py"', "inconclusive"),
+        ("until = 2026-06-01", "inconclusive"),
+        ("since = 2026-07-01", "inconclusive"),
+        ("until = 2026-05-31", "holds"),
+        ('exclude = "b.py"', "holds"),
+    ],
+)
+def test_a_term_that_came_and_went_in_merges_is_a_bound_where_they_are_in_scope(project, past, keys, outcome):
+    merge(past, {"b.py": "hebbian\n"}, "2026-06-01")
+    merge(past, {"b.py": "b\n"}, "2026-07-01")
+    assert project.check(ABSENT + keys, corpus=past.local).outcome == outcome
+
+
+def test_a_merge_that_only_passes_a_term_on_leaves_no_doubt(project, past):
+    merge(past, {"b.py": "hebbian\nmore\n"}, "2026-06-01", theirs={"b.py": "hebbian\n"})
+    assert project.check(ABSENT + "since = 2026-06-01", corpus=past.local).outcome == "holds"
+
+
+@pytest.mark.parametrize(("successor", "count"), [("We dropped Hebbian learning.\n", 2), ("x = hebbian()\ny\n", 1)])
+def test_only_a_file_with_much_the_same_content_was_renamed(project, repository, successor, count):
+    repository.commit({"a.py": "x = hebbian()\n", "b.py": "memory"})
+    repository.git("rm", "-q", "a.py")
+    repository.commit({"c.py": successor})
+    assert project.check(ABSENT, corpus=repository.local).value == count
+
+
+def test_a_deleted_scan_is_a_hole(project, past):
+    past.commit({"scan.tiff": b"II*\0" + bytes(range(256))})
+    past.git("rm", "-q", "scan.tiff")
+    past.commit({})
+    assert verdict(project.check(ABSENT, corpus=past.local)) == ("inconclusive", "incomplete", 0)
+    assert project.check(ABSENT + 'paths = "*.py"', corpus=past.local).outcome == "holds"
+
+
+def test_pictures_are_holes_only_where_they_are_as_many_as_the_documents(project, past):
+    past.commit({"page.gif": b"GIF89a\x20\x03\x58\x02" + bytes(40)})
+    assert project.check(ABSENT, corpus=past.local).outcome == "holds"
+    assert project.check(ABSENT + 'paths = "*.gif"', corpus=past.local).reason == "incomplete"
+
+
+def test_a_hit_in_a_file_that_was_read_in_part_counts(project, past):
+    past.commit({"d.txt": "café hebbian".encode("latin1")})
+    result = project.check('probe = "history"\nterms = ["hebbian", "größe"]\nexpect = 0', corpus=past.local)
+    assert (result.outcome, result.value, result.exact) == ("fails", 1, False)
+
+
+def test_an_empty_commit_touches_nothing_for_the_probe_or_its_command(project, past):
+    past.commit({}, "fix: nothing")
+    result = project.check('probe = "history"\nmessage = "^fix: "', corpus=past.local)
+    listed = subprocess.run(result.command, shell=True, cwd=project.root, check=True, capture_output=True).stdout
+    assert result.value == len(listed.splitlines()) == 1

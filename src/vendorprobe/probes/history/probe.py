@@ -2,7 +2,6 @@
 
 import datetime
 import shlex
-from collections import Counter
 from collections.abc import Iterator
 from typing import Annotated, Literal, NamedTuple, Self, cast
 
@@ -18,6 +17,8 @@ from vendorprobe.probes.controls.planted import plant_terms
 from vendorprobe.probes.controls.present import OwnControl
 from vendorprobe.probes.documents import ScopedClaim
 from vendorprobe.probes.history.inquiry import HistorySearch
+from vendorprobe.probes.history.merges import files_of
+from vendorprobe.probes.history.renames import renamed
 from vendorprobe.probes.history.versions import FileVersions
 from vendorprobe.probes.inquiry import Inquiry, OpenCorpus
 from vendorprobe.probes.interface import Steps
@@ -25,7 +26,7 @@ from vendorprobe.probes.measurement import Finding
 from vendorprobe.probes.scan.regexes import compile_regex
 from vendorprobe.probes.scan.terms import Term
 
-_IN_A_MERGE = Doubt("incomplete", "A term is in the history, but only a merge brought it. Look with `git log -m -S`.")
+_IN_A_MERGE = Doubt("incomplete", "Only a merge brought a term, or took it away. Look with `git log -m -S`.")
 
 
 def _regex(pattern: str) -> str:
@@ -71,9 +72,8 @@ class HistoryClaim(ScopedClaim):
         reader, versions = cast(GitReader, inquiry.corpus.reader), inquiry.versions
         chosen = [commit for commit in inquiry.commits if self._chooses(commit)]
         terms = [Term(text, self.whole_word, self.case_sensitive) for text in self.terms or ()]
-        edits = [edit for commit in chosen for edit in commit.edits]
-        if not self._is_filtered:
-            edits += inquiry.tip
+        merges = [merge for merge in inquiry.narrowed(versions.merges if terms else []) if self._chooses(merge)]
+        edits = [edit for commit in (*chosen, *merges) for edit in commit.edits]
         if terms:
             inquiry.ask(terms, edits)
         yield
@@ -83,8 +83,8 @@ class HistoryClaim(ScopedClaim):
         events = [event for event in events if not event.commit.is_cut or event.commit.id == cut]
         days = sorted({event.commit.id: event.commit.date for event in events}.values())
         by_term = {term.text: len({e.commit.id for e in events if e.term == term.text}) for term in terms}
-        unexplained = [term for term in terms if not by_term[term.text] and not self._is_filtered]
-        in_a_merge = any(term in (versions.counts(edit.new) or ()) for term in unexplained for edit in edits)
+        unexplained = [term for term in terms if not by_term[term.text]]
+        in_a_merge = any(_came_or_went(versions, merge, term) for term in unexplained for merge in merges)
         planted = plant_terms(versions.matcher, terms, None) if terms else None
         or_earlier = " or earlier" if versions.is_shallow else ""
         return Finding(
@@ -117,7 +117,8 @@ class HistoryClaim(ScopedClaim):
         log += [f"--grep={self.message}"] if self.message else []
         patterns = [term.for_git_log() for term in terms]
         log += ["--pickaxe-regex", f"-S{'|'.join(patterns)}"] if patterns else []
-        log += ["--", *commands.pathspecs(self.paths, (*reader.corpus.exclude, *self.exclude))]
+        # With no path at all, git would list empty commits too.
+        log += ["--", *(commands.pathspecs(self.paths, (*reader.corpus.exclude, *self.exclude)) or ["."])]
         deepen = shlex.join([*git, "fetch", "--unshallow", reader.corpus.url, reader.commit])
         return f"{deepen} && {shlex.join(log)}" if reader.command else shlex.join(log)
 
@@ -127,19 +128,22 @@ def _events(versions: FileVersions, commit: Commit, terms: list[Term]) -> Iterat
         yield _Event(commit, commit.edits[0].path)
         return
     counted = [(edit, versions.counts(edit.old), versions.counts(edit.new)) for edit in commit.edits]
-    # An unread blob may be where a term moved from or to, but it can't be told.
-    changed = [(edit, old, new) for edit, old, new in counted if old is not None and new is not None and old != new]
+    changed = [(edit, old, new) for edit, old, new in counted if old != new]
     for term in terms if changed else ():
-        steps = [(edit, old.get(term, 0), new.get(term, 0)) for edit, old, new in changed]
-        # A file that went while another came with as many hits was renamed, which changes no count.
-        renamed = Counter(was for e, was, _ in steps if not e.new) & Counter(now for e, _, now in steps if not e.old)
-        unmatched = {"old": renamed.copy(), "new": renamed.copy()}
-        for edit, was, now in steps:
-            pool = unmatched["new" if edit.new else "old"]
-            if not (edit.old and edit.new) and pool[was + now]:
-                pool[was + now] -= 1
-            elif was != now:
-                yield _Event(commit, edit.path, term.text, _step(was, now))
+        steps = {edit: (old.get(term, 0), new.get(term, 0)) for edit, old, new in changed}
+        # What was not read may hold more hits, so the smaller count must be that of a whole blob.
+        steps = {e: (was, now) for e, (was, now) in steps.items() if was != now}
+        steps = {e: (was, now) for e, (was, now) in steps.items() if versions.is_whole(e.old if was < now else e.new)}
+        moved = renamed({edit: sum(step) for edit, step in steps.items() if not (edit.old and edit.new)}, versions)
+        yield from (_Event(commit, e.path, term.text, _step(*step)) for e, step in steps.items() if e not in moved)
+
+
+def _came_or_went(versions: FileVersions, merge: Commit, term: Term) -> bool:
+    """Whether a file has the term where no parent had it, or lacks it where all had."""
+    return any(
+        all((term in versions.counts(old)) != (term in versions.counts(new)) for old in olds)
+        for olds, new in files_of(merge)
+    )
 
 
 def _step(was: int, now: int) -> str:

@@ -7,7 +7,9 @@ from vendorprobe.corpora.git import log
 from vendorprobe.corpora.git.kind import GitReader
 from vendorprobe.corpora.reading.formats import ending_of
 from vendorprobe.corpora.unread import MISSING, Unread
+from vendorprobe.lazy import slow_property
 from vendorprobe.probes.history.counting import BlobCounter, Counted
+from vendorprobe.probes.history.merges import merges
 from vendorprobe.probes.inquiry import OpenCorpus
 from vendorprobe.probes.scan.findings_cache import FindingsCache
 from vendorprobe.probes.scan.status import TOO_LARGE, EntryStatus
@@ -21,12 +23,15 @@ class FileVersions:
         self._repository = self._reader.with_history()
         self.commits = log.commits(self._repository, self._reader.commit)
         self.is_shallow = any(commit.is_cut for commit in self.commits)
-        self.tip = [log.Edit(e.path, None, e.digest) for e in self._reader.entries() if e.kind == "file"]
         self.matcher = Matcher()
         self._terms: set[Term] = set()
         # The path of each blob that has been asked about, until it is read.
         self._due: dict[str, str] = {}
         self._blobs: dict[str, Counted] = {}
+
+    @slow_property
+    def merges(self) -> list[log.Commit]:
+        return merges(self._repository, self._reader.commit)
 
     def ask(self, terms: Iterable[Term], edits: Iterable[log.Edit]) -> None:
         """All is asked before anything is read."""
@@ -39,11 +44,17 @@ class FileVersions:
             self._scan()
         return self._blobs[blob].status if blob in self._blobs else "text"
 
-    def counts(self, blob: str | None) -> dict[Term, int] | None:
-        """None if the blob could not be read."""
-        if blob and isinstance(self.status(blob), Unread):
-            return None
+    def is_whole(self, blob: str | None) -> bool:
+        return not (blob and isinstance(self.status(blob), Unread))
+
+    def counts(self, blob: str | None) -> dict[Term, int]:
+        """In as much of the blob as could be read."""
+        if self._due:
+            self._scan()
         return dict(self._blobs[blob].counts) if blob in self._blobs else {}
+
+    def contents(self, blobs: list[str]) -> Iterator[bytes]:
+        return (content or b"" for content in (self._repository.blobs(blobs) if blobs else ()))
 
     def _scan(self) -> None:
         cache = FindingsCache(self._visit.settings.cache, f"history of {self._reader.corpus.surface()}")
