@@ -1,19 +1,17 @@
 """The strings at the head of a Markdown article, such as its title. The marks that delimit them open no quotation."""
 
-import re
 import tomllib
 from collections.abc import Iterator
 
 from vendorprobe.cli.authoring.quotations import Paragraph
-
-_HEAD = re.compile(r"(---|\+\+\+)[ \t]*\n((?:#[^\n]*\n)*[\w-]+ *[:=].*?\n)(?:\1|\.\.\.)[ \t]*(?:\n|\Z)", re.S)
+from vendorprobe.probes.text import dialects
 
 
 def split(content: str) -> tuple[list[Paragraph], str]:
     """The strings, and the article with blank lines in their place. A head that does not parse is taken for prose."""
     import yaml
 
-    if (head := _HEAD.match(content)) is None:
+    if (head := dialects.FRONT_MATTER.match(content)) is None:
         return [], content
     try:
         if head[1] == "+++":
@@ -23,7 +21,7 @@ def split(content: str) -> tuple[list[Paragraph], str]:
             strings = [Paragraph(token.value, token.start_mark.line + 2) for token in scalars]
     except (yaml.YAMLError, ValueError, RecursionError):
         return [], content
-    return strings, "\n" * head[0].count("\n") + content[head.end() :]
+    return strings, dialects.without_front_matter(content, head)
 
 
 def _strings(value: object) -> Iterator[str]:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from vendorprobe.cli.authoring import front_matter
 from vendorprobe.cli.authoring.blocks import END, START
 from vendorprobe.cli.authoring.quotations import MARKS, Paragraph
 from vendorprobe.corpora.web import html
+from vendorprobe.probes.text import dialects
 
 # Private-use characters stand in for the marks in code.
 _HIDE = {ord(mark): 0xF0000 + index for index, mark in enumerate(MARKS)}
@@ -19,14 +19,10 @@ _SHOW = {hidden: mark for mark, hidden in _HIDE.items()}
 _APART = "\u2060"
 _INLINE_TAGS = {"<br": " ", "<q": "“", "</q": "”", "<sup": _APART, "<blockquote": START, "</blockquote": END}
 _BLOCKQUOTE = re.compile(r"<(/?)blockquote\b[^<>]*>", re.I)
-# CommonMark takes some footnotes for definitions of links, and shows nothing of them.
-_FOOTNOTE = re.compile(r"^([ >]*)(?=\[\^[^\[\]\s]+\]:)", re.M)
 _FOOTNOTE_MARK = re.compile(r"\[\^[^\[\]\s]+\]")
 # An admonition or a tab, with its title.
 _ADMONITION = re.compile(r'(?:!!!|\?\?\?|===)\+? [\w -]*(?:"(.*)")?')
 _QUOTING_ADMONITION = re.compile(r"(?:!!!|\?\?\?)\+? +(?:quote|cite)\b")
-# After an admonition, a definition, a footnote or a tag, what is indented is its body and no code.
-_HAS_INDENTED_BODY = re.compile(r"^ *(?:!!!|\?\?\?|===|:|\\\[\^|<(?!!--))", re.M)
 # The author's own aside, in the syntax of a block quotation.
 _ALERT = re.compile(r"\[!(?!quote|cite)\w+\]", re.I)
 _QUOTING_ALERT = re.compile(r"\A\[!(?:quote|cite)\][+-]?\s*", re.I)
@@ -39,12 +35,11 @@ def with_marks(text: str) -> str:
 def of_markdown(content: str, *, is_mdx: bool) -> Iterator[Paragraph]:
     strings, body = front_matter.split(content)
     yield from strings
-    yield from _blocks(_FOOTNOTE.sub(r"\1\\", body), 1, indents_code=not is_mdx)
+    yield from _blocks(dialects.with_footnotes_as_prose(body), 1, indents_code=not is_mdx)
 
 
 def _blocks(content: str, first_line: int, *, indents_code: bool) -> Iterator[Paragraph]:
-    parser = MarkdownIt("commonmark").enable("table").disable([] if indents_code else ["code"])
-    tokens = parser.parse(content)
+    tokens = dialects.parser(indents_code=indents_code).enable("table").parse(content)
     quoting: list[bool] = []
     previous = ""
     for index, token in enumerate(tokens):
@@ -60,7 +55,7 @@ def _blocks(content: str, first_line: int, *, indents_code: bool) -> Iterator[Pa
             found = [replace(paragraph, line=line) for paragraph in of_html(markup)]
         elif token.type == "inline":
             found = [replace(paragraph, line=line) for paragraph in _prose(token)]
-        elif token.type == "code_block" and _HAS_INDENTED_BODY.search(previous):
+        elif token.type == "code_block" and dialects.has_indented_body(previous):
             found = list(_blocks(token.content, line, indents_code=False))
         is_quoted = any(quoting) or (token.type == "code_block" and bool(_QUOTING_ADMONITION.match(previous)))
         yield from (replace(paragraph, quoted=paragraph.quoted or is_quoted) for paragraph in found)
