@@ -7,7 +7,7 @@ from dataclasses import replace
 from markdown_it.token import Token
 
 from vendorprobe.cli.authoring import front_matter
-from vendorprobe.cli.authoring.blocks import END, START
+from vendorprobe.cli.authoring.blocks import CITE, CITE_END, END, START
 from vendorprobe.cli.authoring.quotations import MARKS, Paragraph
 from vendorprobe.corpora.web import html
 from vendorprobe.probes.text import dialects
@@ -18,6 +18,7 @@ _SHOW = {hidden: mark for mark, hidden in _HIDE.items()}
 # Keeps a footnote's letter from making an apostrophe of the mark before it. Normalising takes it out again.
 _APART = "\u2060"
 _INLINE_TAGS = {"<br": " ", "<q": "“", "</q": "”", "<sup": _APART, "<blockquote": START, "</blockquote": END}
+_INLINE_TAGS |= {"<cite": CITE, "</cite": CITE_END}
 _BLOCKQUOTE = re.compile(r"<(/?)blockquote\b[^<>]*>", re.I)
 _FOOTNOTE_MARK = re.compile(r"\[\^[^\[\]\s]+\]")
 # An admonition or a tab, with its title.
@@ -59,7 +60,7 @@ def _blocks(content: str, first_line: int, *, indents_code: bool) -> Iterator[Pa
             found = list(_blocks(token.content, line, indents_code=False))
         is_quoted = any(quoting) or (token.type == "code_block" and bool(_QUOTING_ADMONITION.match(previous)))
         yield from (replace(paragraph, quoted=paragraph.quoted or is_quoted) for paragraph in found)
-        previous = token.content or previous
+        previous = "" if token.type == "fence" else token.content or previous
 
 
 def _prose(token: Token) -> list[Paragraph]:
@@ -92,6 +93,7 @@ def of_html(markup: str) -> Iterator[Paragraph]:
     for selector, before, after in (
         ("q", "“", "”"),
         ("sup", _APART, ""),
+        ("cite", CITE, CITE_END),
         ("blockquote", START, END),
         ("blockquote > footer", END, START),
     ):

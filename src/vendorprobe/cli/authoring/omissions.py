@@ -13,11 +13,19 @@ _TURNS = re.compile(
 )
 # Words that make it less sure, or true of fewer cases.
 _HEDGES = re.compile(
-    r"\b(?:may|might|can|could|would|should|will|shall|perhaps|maybe|possibly|probably|potentially|likely|unlikely"
+    r"\b(?:might|can|could|would|should|will|shall|perhaps|maybe|possibly|probably|potentially|likely|unlikely"
     r"|allegedly|reportedly|sometimes|occasionally|often|usually|typically|generally|normally|mostly|partly|partially"
-    r"|almost|nearly|barely|approximately|roughly|about|up to|at (?:most|least)|(?:less|fewer|more) than|some|few|most"
-    r"|certain|optional(?:ly)?|when(?:ever)?|where|provided|subject to|used to|formerly|previously"
-    r"|(?:aim|plan|intend|tr[yi]|hop|expect|seem|appear|refus|declin|fail|ceas)\w* to|stop(?:s|ped)?|den(?:y|ies|ied)"
+    r"|almost|nearly|barely|approximately|roughly|up to|at (?:most|least)|(?:less|fewer|more) than|some|few|most"
+    r"|certain|optional(?:ly)?|when(?:ever)?|wherever|subject to|formerly|previously|stop(?:s|ped)?|den(?:y|ies|ied)"
+    r"|(?:aim|plann?|intend|tr[yi]|hop|expect|seem|appear|refus|declin|fail|ceas)(?:e|e?s|ed|ing)? to"
+    # These have a plain sense too: a month, a topic, a place, a source and a purpose.
+    r"|(?<!\bin )(?<!\bof )(?<!\bsince )may(?!,? \d)|(?<!\bis )(?<!\bare )(?<!\bbe )(?<!, )used to"
+    r"|about(?=\Z| \W?\d| (?:to|half|once|twice"
+    r"|an? (?:third|quarter|dozen|hundred|thousand|\w+llion|minute|hour|day|week|month|year)"
+    r"|one|two|three|four|five|six|seven|eight|nine|ten"
+    r"|(?:twen|thir|for|fif|six|seven|eigh|nine)(?:teen|ty))\b)"
+    r"|where(?=\Z| (?:\w+(?:ed|ble)|necessary|appropriate|relevant|(?:the )?laws?|we|you|it is)\b)"
+    r"|provided(?! (?:by|to|with|in|for)\b)"
     r"|kann|können|könnten?|darf|dürfen|vielleicht|manchmal|wenn|falls|peut|peuvent|pouvons|pourr\w+|parfois|si"
     r"|pueden?|podemos|podría\w*|podem?|può|possono|possiamo|kan|kunnen|kanske|voi|voimme|может|можем|могут|если)\b"
     r"|可能|可以|或许|或許|也许|有时|有時|如果|場合|かもしれ|ことがあ",

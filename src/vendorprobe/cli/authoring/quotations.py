@@ -18,7 +18,23 @@ _OMISSION = re.compile(
 )
 _YEAR, _DECADE = re.compile(r"['‘]\d\d\b"), re.compile(r"['‘]\d0s\b")
 _POSSESSIVE_OR_INCHES = re.compile(r"s['’] |\d\"")
-_ATTRIBUTION = re.compile(r",?\s+(?:says|said|writes|wrote|states|stated|according to)(?:\s+\S+){1,6}\s*")
+# An apostrophe for what is left out of a word, or of a year that the words before it show to be one.
+_SHORTENED = re.compile(
+    r"['‘](?:em|til|tis|twas)\b|(?:(?<=\b(?:in|of|by) )|(?<=\bsince ))['‘]\d\d\b(?!\W\w+['’])|['‘]\d\d\b[^'’\"“]*[\"“]",
+    re.I,
+)
+# With these a sentence goes on, and no name of a source starts.
+_GOES_ON = r"(?! *(?i:and|but|or|yet|so|except|unless|if|though|although|we)\b)"
+# A few words that name a source. They end as a sentence does only in a name or a date, such as Acme Inc.
+SOURCE = rf"{_GOES_ON}(?=.{{1,120}}\Z)(?:.*[^.!?…。]|.*(?<!\S)[A-Z\d]\S* [A-Z\d]\S*\.)\Z"
+# In brackets, and no sentence of four words or more.
+_ASIDE = rf"[(\[]{_GOES_ON}(?!(?:[^() ]+ ){{3,}}[a-z]+[.!?][)\]])[^()]{{1,120}}[)\]]"
+_SAYS = "(?:says|said|writes|wrote|states|stated|according to)"
+_ATTRIBUTION = re.compile(
+    rf"[.,]? ?(?:(?:[—–―]|--?){SOURCE}|{_SAYS}(?: \S+){{1,6}}|{_GOES_ON}(?:\S+ ){{1,5}}{_SAYS}\.?"
+    rf"|(?:{_ASIDE}[.,]? ?){{1,3}})"
+)
+_ATTRIBUTION_CHARACTERS = 400
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3000-\u9fff\uff00-\uffef]")
 
 
@@ -64,12 +80,15 @@ def quotations(paragraph: Paragraph) -> Iterator[Quotation]:
 
 
 def _is_all_marked(text: str, spans: list[tuple[int, int, bool]]) -> bool:
-    """A few words may follow the last mark, to say who said it."""
-    is_attributed = bool(spans) and _ATTRIBUTION.fullmatch(text, spans[-1][1] + 1)
-    last = spans[-1][1] if is_attributed else len(text)
-    edges = [0, *(edge for start, end, _ in spans for edge in (start, end)), last]
-    outside = "".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
-    return bool(spans) and not any(unclosed for *_, unclosed in spans) and not any(map(str.isalpha, outside))
+    """A few words may follow the last mark, to say who said it. They may have a title in marks of its own."""
+    start = 0
+    for first, end, unclosed in spans:
+        if unclosed or any(map(str.isalpha, text[start:first])):
+            return False
+        if len(text) - end < _ATTRIBUTION_CHARACTERS and _ATTRIBUTION.fullmatch(" ".join(text[end + 1 :].split())):
+            return True
+        start = end
+    return bool(spans) and not any(map(str.isalpha, text[start:]))
 
 
 def _spans(text: str) -> Iterator[tuple[int, int, bool]]:
@@ -81,6 +100,9 @@ def _spans(text: str) -> Iterator[tuple[int, int, bool]]:
             # A single mark that is still open here was an apostrophe, unless this mark opens a quotation inside it.
             while opened and text[opened[-1]] in _SINGLE and not _opens(text, at):
                 opened.pop()
+        elif opened and _POSSESSIVE_OR_INCHES.match(text, at - 1) and _SHORTENED.match(text, opened[-1], at + 1):
+            opened.pop()
+            continue
         if opened and mark[0] in _CLOSERS[text[opened[-1]]] and _closes(text, at, text[opened[-1]]):
             start = opened.pop()
             while closed and closed[-1][0] > start:
