@@ -39,3 +39,8 @@ def test_a_link_counts_where_a_reader_would_see_one(project, name):
 def test_what_is_nested_too_deep_to_parse_makes_a_bound(project):
     result = project.check(LINKS + "\nexpect = 60", {"a.md": nested(60)})
     assert verdict(result)[:2] == ("inconclusive", "incomplete")
+
+
+def test_indented_code_after_a_fence_with_a_tag_is_still_code(project):
+    page = "```html\n<div>\n```\n\n    [a](b.md)\n\n[c](d.md)\n"
+    assert project.check('probe = "links"\nunit = "relative"', {"a.md": page}).value == 1

@@ -95,7 +95,7 @@ def _blocks(text: str, env: EnvType, *, indents_code: bool) -> Iterator[tuple[in
             yield from ((above + more, each) for more, each in _blocks(block.content, env, indents_code=False))
         else:
             yield above, block
-        previous = block.content or previous
+        previous = "" if block.type == "fence" else block.content or previous
 
 
 @dataclass(frozen=True)
