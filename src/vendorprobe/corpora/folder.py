@@ -57,12 +57,14 @@ class FolderReader(Documents):
 
     def _walk(self, root: Path) -> Iterator[tuple[str, Path]]:
         def name(file: Path) -> str:
-            return os.fsencode(file.relative_to(root).as_posix()).decode(errors="backslashreplace")
+            return _printable(file.relative_to(root).as_posix())
 
         for above, folders, files in os.walk(root, onerror=lambda e: self._closed.append(name(Path(e.filename)))):
             folders[:] = [folder for folder in folders if folder != ".git"]
-            links = [folder for folder in folders if Path(above, folder).is_symlink()]
-            yield from ((name(Path(above, file)), Path(above, file)) for file in files + links)
+            here = Path(above)
+            links = [folder for folder in folders if (here / folder).is_symlink()]
+            prefix = "" if here == root else f"{name(here)}/"
+            yield from ((prefix + _printable(file), here / file) for file in files + links)
 
     def entries(self) -> Sequence[Entry]:
         return self._entries
@@ -77,6 +79,10 @@ class FolderReader(Documents):
     def doubts(self) -> tuple[Doubt, ...]:
         advice = "The folder {} can't be listed. Check its permissions."
         return tuple(Doubt("incomplete", advice.format(folder)) for folder in sorted(self._closed))
+
+
+def _printable(name: str) -> str:
+    return os.fsencode(name).decode(errors="backslashreplace")
 
 
 def _entry(path: str, file: Path, max_bytes: int) -> Entry:

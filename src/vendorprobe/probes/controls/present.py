@@ -9,7 +9,7 @@ from vendorprobe.audit.fields import Positive, Table, TermText
 from vendorprobe.corpora.evidence import ControlResult
 from vendorprobe.probes.scan.scope import Scope
 from vendorprobe.probes.scan.survey import Survey
-from vendorprobe.probes.scan.tally import Tallier
+from vendorprobe.probes.scan.tally import Tallier, Tally
 from vendorprobe.probes.scan.terms import Term
 
 # Gives the result once the corpus has been read. None if it could not be had.
@@ -42,7 +42,7 @@ class Presence(NamedTuple):
 
     def ask(self, survey: Survey, scope: Scope) -> Pending:
         findings = survey.ask(Tallier(survey.matcher, (Term(self.term),)), scope)
-        return lambda: self.result(sum(tally.found for (tally,) in findings.found.values()))
+        return lambda: self.result(findings.total(_hits))
 
     def result(self, found: int) -> ControlResult:
         where = "on this surface" if self.kind == "present" else "in the claim's scope"
@@ -50,3 +50,7 @@ class Presence(NamedTuple):
         detail = f"“{self.term}” was found {found:,} {times} {where} (at least {self.at_least:,} needed)."
         passed = found >= self.at_least
         return ControlResult(kind=self.kind, id=self.id, term=self.term, found=found, passed=passed, detail=detail)
+
+
+def _hits(tallies: tuple[Tally, ...]) -> int:
+    return sum(tally.found for tally in tallies)

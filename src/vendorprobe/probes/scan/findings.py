@@ -1,5 +1,6 @@
 """What one examiner has found in one scope, in this run or in earlier ones."""
 
+from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from vendorprobe.corpora.interface import Entry
@@ -20,6 +21,7 @@ class Findings(Generic[F]):
         self.reads_binaries = reads_binaries(examiner)
         self._found: dict[str, F] = {}
         self._unexamined: dict[str, Unread] = {}
+        self._totals: dict[tuple[Callable[[F], int], int], int] = {}
         self.crash: BaseException | None = None
 
     @property
@@ -37,6 +39,13 @@ class Findings(Generic[F]):
 
     def in_order(self) -> list[tuple[str, F]]:
         return sorted(self.found.items(), key=lambda item: item[0])
+
+    def total(self, count: Callable[[F], int]) -> int:
+        """Over all the files. Every claim on a corpus asks this of its controls, so it is worked out once."""
+        found = self.found
+        if (key := (count, len(found))) not in self._totals:
+            self._totals[key] = sum(map(count, found.values()))
+        return self._totals[key]
 
     def recall(self) -> None:
         for key in self.answers.found.keys() & self.scope.by_key.keys():
