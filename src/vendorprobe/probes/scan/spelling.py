@@ -69,11 +69,6 @@ def loose(term: Term) -> str:
     return between.join(spelled) if len(runs) > 1 else ""
 
 
-def longest_run(term: Term) -> str:
-    """Of ASCII letters and digits. Markup between its words, or an escape of another character, leaves it whole."""
-    return max(re.findall("[0-9A-Za-z]+", unicodedata.normalize("NFC", term.text)), key=len, default="")
-
-
 def letters(term: Term) -> str:
     """What is left of it in a text from which all that is `NOT_ALPHANUMERIC` has been taken out."""
     return re.sub("[^0-9A-Za-z]", "", unicodedata.normalize("NFC", term.text))

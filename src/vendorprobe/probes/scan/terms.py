@@ -1,13 +1,13 @@
 """Finds the terms of a corpus in a text as it is written, and tells which of them a rendition may have more of."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from vendorprobe.corpora.reading import escapes, formats, signs
+from vendorprobe.corpora.reading import escapes, formats
 from vendorprobe.corpora.reading.scripts import may_part_words
 from vendorprobe.probes.scan import spelling
+from vendorprobe.probes.scan.clues import Clues
 from vendorprobe.probes.scan.document import Document, Span
 from vendorprobe.probes.scan.regexes import regex_spans
 from vendorprobe.probes.scan.scanner import Expression, Scanner, offsets_of
@@ -67,18 +67,11 @@ class Matcher:
             Expression(loose or spelling.exact(term), term.case_sensitive, has_starts=not loose)
             for term, loose in zip(self._terms, self._loose, strict=True)
         ]
-        return Scanner((*expressions, *(clue for clue, _ in self._clues)))
+        return Scanner((*expressions, *self._clues.expressions))
 
     @cached_property
-    def _clues(self) -> list[tuple[Expression, set[Term]]]:
-        """Each with the terms that may be hidden in a text that has it. Looking for the signs in every text is dear."""
-        by_run = defaultdict(set)
-        for term in self._terms:
-            if (run := spelling.longest_run(term)) != term.text:
-                by_run[run.lower()].add(term)
-        runs = [(Expression(run, case_sensitive=False, once=True), terms) for run, terms in by_run.items()]
-        splits = (Expression(split, case_sensitive=True, once=True) for split in signs.WITHIN_WORDS)
-        return [*runs, *((split, set(self._terms)) for split in splits)]
+    def _clues(self) -> Clues:
+        return Clues(self._terms)
 
     @cached_property
     def _letter_scanner(self) -> Scanner:
@@ -109,10 +102,10 @@ class Matcher:
 
     def _find(self, data: bytes) -> tuple[_Offsets, set[Term], set[Term]]:
         """Also the terms that the end of a line may stand in the middle of, and those that it has a clue to."""
-        offsets, parted, suspects = {}, set(), set()
+        offsets, parted, clues = {}, set(), []
         for index, found in self._scanner(data).items():
             if index >= len(self._terms):
-                suspects |= self._clues[index - len(self._terms)][1]
+                clues.append(index - len(self._terms))
                 continue
             term = self._terms[index]
             exact = offsets_of(spelling.exact(term), data) if self._loose[index] else found
@@ -120,7 +113,7 @@ class Matcher:
                 offsets[term] = exact
             if len(found) > len(exact):
                 parted.add(term)
-        return offsets, parted, suspects
+        return offsets, parted, self._clues.suspects(clues)
 
     def _behind_markup(self, document: Document, offsets: _Offsets, parted: set[Term]) -> set[Term]:
         kind = document.text.format
