@@ -8,9 +8,10 @@ _UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\uff66-\uff9f\U
 _HANGUL = "\uac00-\ud7a3"
 # For a character class.
 JOINING = _UNSPACED + _HANGUL
-_EDGE = re.compile(f"[{_UNSPACED}]|[0-9A-Za-z][{_HANGUL}]")
+_EDGE = f"[{_UNSPACED}]|[0-9A-Za-z][{_HANGUL}]"
 
 
 def may_part_words(before: str, after: str) -> bool:
     """Whether a word may end between these two characters, though both are letters."""
-    return _EDGE.search(before + after) is not None
+    both = before + after
+    return not both.isascii() and re.search(_EDGE, both) is not None

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from vendorprobe.probes.scan.document import Unexaminable
-from vendorprobe.probes.structure.notebooks import python_in
 
 
 class Code(NamedTuple):
@@ -87,6 +86,8 @@ def cell_text(lines: Iterable[str]) -> str:
 
 def _cells(text: str, cells: list[Any], grammar: str) -> Iterator[Code]:
     """The parser gives no places, so each cell's source is looked up in the text."""
+    from vendorprobe.probes.structure.notebooks import python_in  # its expressions are slow to compile
+
     keys, decoder = re.finditer(r'"source"\s*:\s*(?=(\[\s*)?)', text), json.JSONDecoder()
     line, reached = 1, 0
     for cell in cells:
