@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from typing import cast
 
 from vendorprobe.audit.model import RowKey
@@ -14,6 +14,8 @@ from vendorprobe.runs.timeline.reading import with_timelines
 
 # Most of a corpus's time is spent waiting for git, a registry or a host.
 _WORKERS = 8
+# The system may hand Ctrl-C to another thread, and Python then acts on it only when this one wakes.
+_WAKE_SECONDS = 0.2
 
 
 def check_rows(access: Access, rows: Sequence[RowKey], replayed: Record | None = None) -> dict[str, Checked]:
@@ -25,9 +27,12 @@ def check_rows(access: Access, rows: Sequence[RowKey], replayed: Record | None =
     pool = ThreadPoolExecutor(_WORKERS)
     try:
         futures = {pool.submit(_check, access, name, claims[name], replayed): name for name in claims}
-        for future in as_completed(futures):
-            checked[futures[future]] = future.result()
-            access.progress.say(f"[{len(checked)}/{len(futures)}] {futures[future]}")
+        pending = set(futures)
+        while pending:
+            done, pending = wait(pending, _WAKE_SECONDS, FIRST_COMPLETED)
+            for future in done:
+                checked[futures[future]] = future.result()
+                access.progress.say(f"[{len(checked)}/{len(futures)}] {futures[future]}")
     except BaseException:
         access.progress.cancelled.set()
         raise

@@ -61,8 +61,10 @@ class Workers:
         self._progress.cancelled.wait()
         for worker in self._workers:
             worker.kill()
-        if self._here.locked():
+        # More than once, since the process may be only just starting.
+        while self._here.locked():
             pdf.interrupt()
+            time.sleep(0.05)
 
     def __exit__(self, *_: object) -> None:
         for worker in self._workers:
