@@ -25,7 +25,7 @@ def test_an_sdist_is_never_built_nor_an_older_wheel_read_in_its_place(project, r
     registries.wheel("thing", "1.0", {"thing.py": "memory"})
     registries.sdist("thing", "2.0", f"open({str(tmp_path / 'ran')!r}, 'w')  # memory hebbian")
     result = project.check(COUNT, corpus=PYPI)
-    assert (result.value, result.hits[0].path) == (1, "setup.py")
+    assert (result.value, result.exact, result.hits[0].path) == (1, True, "setup.py")
     assert not (tmp_path / "ran").exists()
 
 

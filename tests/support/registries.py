@@ -41,7 +41,7 @@ class Registries(ThreadingHTTPServer):
         self._distribute(name, f"{name}-{version}-{tag}.whl", buffer.getvalue(), date, python)
 
     def sdist(self, name, version, setup):
-        body = tarball({f"{name}-{version}/setup.py": setup})
+        body = tarball({f"{name}-{version}/setup.py": setup, f"{name}-{version}/app.py": "def run(): ..."})
         self._distribute(name, f"{name}-{version}.tar.gz", body, "2026-01-01T00:00:00Z", ">=3")
 
     def yank(self, name, version):
