@@ -1,4 +1,4 @@
-"""The commits behind one, merges aside, with the blobs that each changed."""
+"""The commits behind one, with the blobs that each changed. No blob is read, so a copy may lack some."""
 
 import datetime
 from typing import NamedTuple
@@ -23,20 +23,32 @@ class Commit(NamedTuple):
 
 
 def commits(repository: GitDir, tip: str) -> list[Commit]:
-    """Newest first. Needs no blob, so a copy that lacks some still gives them all."""
-    cut = repository.shallow_commits()
-    # Plumbing, which the user's git configuration does not change.
+    """Newest first, and without the merges."""
     ids = repository.output("rev-list", "--no-merges", "--date-order", tip)
-    options = ("--stdin", "--always", "--root", "-r", "--raw", "-z", "--no-renames", "--format=%H %ct%n%B")
-    fields = iter(repository.output("diff-tree", *options, stdin=ids).decode(errors="backslashreplace").split("\0"))
+    return _described(repository, ids, ("--always", "--root"), repository.shallow_commits())
+
+
+def merges(repository: GitDir, tip: str) -> list[Commit]:
+    """With what they changed by themselves: a file that is as in none of the parents has one edit for each."""
+    ids = repository.output("rev-list", "--merges", tip)
+    return _described(repository, ids, ("-c",), set()) if ids else []
+
+
+def _described(repository: GitDir, ids: bytes, options: tuple[str, ...], cut: set[str]) -> list[Commit]:
+    # Plumbing, which the user's git configuration does not change.
+    command = ("diff-tree", "--stdin", *options, "-r", "--raw", "-z", "--no-renames", "--format=%H %ct%n%B")
+    fields = iter(repository.output(*command, stdin=ids).decode(errors="backslashreplace").split("\0"))
     found: list[Commit] = []
-    for field in fields:
-        if field.lstrip("\n").startswith(":"):
-            old_mode, new_mode, old, new, _ = field.lstrip("\n:").split()
-            blobs = (blob if mode.startswith("100") else None for mode, blob in ((old_mode, old), (new_mode, new)))
-            found[-1].edits.append(Edit(next(fields), *blobs))
+    for field in (each.lstrip("\n") for each in fields):
+        if field.startswith(":"):
+            # The modes and then the blobs: each parent's, and last the commit's own.
+            words = field.lstrip(":").split()[:-1]
+            sides = zip(words[: len(words) // 2], words[len(words) // 2 :], strict=True)
+            *olds, new = (blob if mode.startswith("100") else None for mode, blob in sides)
+            path = next(fields)
+            found[-1].edits.extend(Edit(path, old, new) for old in olds)
         elif field.strip():
-            heading, _, message = field.lstrip("\n").partition("\n")
+            heading, _, message = field.partition("\n")
             name, seconds = heading.split()
             day = datetime.datetime.fromtimestamp(int(seconds), datetime.UTC).date()
             found.append(Commit(name, day, message, [], name in cut))

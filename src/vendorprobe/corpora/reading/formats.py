@@ -16,7 +16,7 @@ from vendorprobe.corpora.reading import (
     typesetting,
     wraps,
 )
-from vendorprobe.corpora.reading.rendition import Lens, Step
+from vendorprobe.corpora.reading.rendition import Lens, Step, joined
 
 # The ending of a text that was taken out of a web page, whose address says little about it.
 EXTRACTED = "/"
@@ -67,12 +67,12 @@ def _sketches_of_yaml(data: bytes) -> tuple[bytes, ...]:
 
 
 def _sketches_of_mail(data: bytes) -> tuple[bytes, ...]:
-    unquoted = b"".join(text for _, text in mail.unquoted(data))
-    return mail.sketch(data), markup.sketch(unquoted)
+    pieces = list(mail.unquoted(data))
+    return joined(pieces, b"\1"), markup.sketch(joined(pieces))
 
 
 def _typeset(step: Step) -> Format:
-    return Format((Lens((step,)), *_WRAPS), lambda data: (data, b"\1".join(text for _, text in step(data))))
+    return Format((Lens((step,)), *_WRAPS), lambda data: (data, joined(step(data), b"\1")))
 
 
 _IN_SOURCE = (wraps.comments, wraps.strings, inline.untagged, inline.plain)

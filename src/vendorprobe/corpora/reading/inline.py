@@ -63,7 +63,3 @@ def _seen(written: bytes) -> bytes:
         return unicodedata.normalize("NFKC", written.decode()).encode()
     is_entity = written.startswith(b"&") and written.count(b";") == 1
     return markup.unescaped(written) if is_entity else b""
-
-
-def sketch(data: bytes) -> bytes:
-    return b"\1".join(text for _, text in untagged(data))

@@ -11,7 +11,3 @@ _QUOTED = re.compile(rb"(?:=\n|=[0-9A-F]{2})++")
 
 def unquoted(data: bytes) -> Iterator[Piece]:
     return replaced(data, _QUOTED, lambda found: binascii.a2b_qp(found[0]).decode(errors="replace").encode())
-
-
-def sketch(data: bytes) -> bytes:
-    return b"\1".join(text for _, text in unquoted(data))

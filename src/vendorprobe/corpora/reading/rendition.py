@@ -69,3 +69,8 @@ def edited(data: bytes, edits: Iterable[Edit]) -> Iterator[Piece]:
 
 def replaced(data: bytes, pattern: re.Pattern[bytes], seen: Callable[[re.Match[bytes]], bytes]) -> Iterator[Piece]:
     return edited(data, ((*found.span(), seen(found)) for found in pattern.finditer(data)))
+
+
+def joined(pieces: Iterable[Piece], between: bytes = b"") -> bytes:
+    """What is seen, with no way back to the file. A sketch has \\1 between its pieces."""
+    return between.join(text for _, text in pieces)

@@ -6,6 +6,7 @@ The expressions are over bytes, for RE2 or a scanner, and may match too much.
 import re
 
 from vendorprobe.corpora.reading import escapes, inline, wraps
+from vendorprobe.corpora.reading.rendition import joined
 
 _SPLIT_STRING = rf"(?:{wraps.GOES_ON}|\\\n[ \t]*)"
 _ODD_CHARACTERS = rf"{inline.INVISIBLE}|{inline.LIGATURE}|\\ufb0[0-4]"
@@ -41,4 +42,4 @@ def sketches(data: bytes, *, is_json: bool) -> set[bytes]:
         # A string in it may be code, or JSON again. Text that was taken from a PDF has ligatures.
         data = _ESCAPED_LIGATURE.sub(lambda found: escapes.source_character(found[0]), data.replace(b"\\\\", b"\\"))
     marked, decoded = wraps.sketches(data)
-    return {marked, inline.sketch(decoded)}
+    return {marked, joined(inline.untagged(decoded), b"\1")}

@@ -16,11 +16,10 @@ from vendorprobe.probes.documents import ScopedClaim
 from vendorprobe.probes.history.versions import FileVersions
 from vendorprobe.probes.inquiry import Inquiry, OpenCorpus
 from vendorprobe.probes.scan.coverage import HOLES_NAMED, Account, holes_doubt, is_media
-from vendorprobe.probes.scan.status import is_searchable
+from vendorprobe.probes.scan.status import PICTURE, is_searchable
 from vendorprobe.probes.scan.terms import Term
 
 _SHALLOW = Doubt("incomplete", "The copy is a shallow clone. Run `git fetch --unshallow` in it.")
-_PICTURE = Unread("a picture that may show text", is_unreadable=True)
 
 
 class HistorySearch(Inquiry):
@@ -65,7 +64,7 @@ class HistorySearch(Inquiry):
         paths = {blob: e.path for e in self._asked or () for blob in (e.new, e.old) if blob}
         pictured = self._pictured(paths)
         for blob, path in paths.items():
-            if isinstance(status := _PICTURE if blob in pictured else self.versions.status(blob), str):
+            if isinstance(status := PICTURE if blob in pictured else self.versions.status(blob), str):
                 counts["text" if status == "text" else "binary"] += 1
             elif is_media(path) and blob not in pictured:
                 counts["unread_media"] += 1

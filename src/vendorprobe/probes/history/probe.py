@@ -17,7 +17,7 @@ from vendorprobe.probes.controls.planted import plant_terms
 from vendorprobe.probes.controls.present import OwnControl
 from vendorprobe.probes.documents import ScopedClaim
 from vendorprobe.probes.history.inquiry import HistorySearch
-from vendorprobe.probes.history.merges import files_of
+from vendorprobe.probes.history.merges import came_or_went
 from vendorprobe.probes.history.renames import renamed
 from vendorprobe.probes.history.versions import FileVersions
 from vendorprobe.probes.inquiry import Inquiry, OpenCorpus
@@ -84,7 +84,7 @@ class HistoryClaim(ScopedClaim):
         days = sorted({event.commit.id: event.commit.date for event in events}.values())
         by_term = {term.text: len({e.commit.id for e in events if e.term == term.text}) for term in terms}
         unexplained = [term for term in terms if not by_term[term.text]]
-        in_a_merge = any(_came_or_went(versions, merge, term) for term in unexplained for merge in merges)
+        in_a_merge = any(came_or_went(versions, merge, term) for term in unexplained for merge in merges)
         planted = plant_terms(versions.matcher, terms, None) if terms else None
         or_earlier = " or earlier" if versions.is_shallow else ""
         return Finding(
@@ -136,14 +136,6 @@ def _events(versions: FileVersions, commit: Commit, terms: list[Term]) -> Iterat
         steps = {e: (was, now) for e, (was, now) in steps.items() if versions.is_whole(e.old if was < now else e.new)}
         moved = renamed({edit: sum(step) for edit, step in steps.items() if not (edit.old and edit.new)}, versions)
         yield from (_Event(commit, e.path, term.text, _step(*step)) for e, step in steps.items() if e not in moved)
-
-
-def _came_or_went(versions: FileVersions, merge: Commit, term: Term) -> bool:
-    """Whether a file has the term where no parent had it, or lacks it where all had."""
-    return any(
-        all((term in versions.counts(old)) != (term in versions.counts(new)) for old in olds)
-        for olds, new in files_of(merge)
-    )
 
 
 def _step(was: int, now: int) -> str:

@@ -9,7 +9,6 @@ from vendorprobe.corpora.reading.formats import ending_of
 from vendorprobe.corpora.unread import MISSING, Unread
 from vendorprobe.lazy import slow_property
 from vendorprobe.probes.history.counting import BlobCounter, Counted
-from vendorprobe.probes.history.merges import merges
 from vendorprobe.probes.inquiry import OpenCorpus
 from vendorprobe.probes.scan.findings_cache import FindingsCache
 from vendorprobe.probes.scan.status import TOO_LARGE, EntryStatus
@@ -31,7 +30,7 @@ class FileVersions:
 
     @slow_property
     def merges(self) -> list[log.Commit]:
-        return merges(self._repository, self._reader.commit)
+        return log.merges(self._repository, self._reader.commit)
 
     def ask(self, terms: Iterable[Term], edits: Iterable[log.Edit]) -> None:
         """All is asked before anything is read."""

@@ -8,12 +8,10 @@ from dataclasses import replace
 
 from vendorprobe.corpora.evidence import Gap
 from vendorprobe.corpora.reading.pictures import SCANS, may_show_text
-from vendorprobe.corpora.unread import Unread
 from vendorprobe.probes.scan.coverage import HOLES_NAMED, Account, holes_doubt, set_aside
 from vendorprobe.probes.scan.scope import Scope
+from vendorprobe.probes.scan.status import PICTURE
 from vendorprobe.probes.scan.survey import Survey
-
-_PICTURE = Unread("a picture that may show text", is_unreadable=True)
 
 
 def with_pictures(seen: Account, survey: Survey, scope: Scope) -> Account:
@@ -27,13 +25,13 @@ def with_pictures(seen: Account, survey: Survey, scope: Scope) -> Account:
         entry.path for entry, content in contents if not isinstance(content, bytes) or may_show_text(content)
     )
     excused, notes = set_aside(survey, paths)
-    holes = {path: _PICTURE for path in paths if path not in excused}
+    holes = {path: PICTURE for path in paths if path not in excused}
     was = seen.coverage
     counts = {
         "binary": was.binary - len(paths),
         "unread": was.unread + len(holes),
         "set_aside": was.set_aside + len(excused),
-        "holes": (*was.holes, *(Gap(path=path, cause=_PICTURE.cause) for path in holes))[:HOLES_NAMED],
+        "holes": (*was.holes, *(Gap(path=path, cause=PICTURE.cause) for path in holes))[:HOLES_NAMED],
     }
     doubts = (*seen.doubts, *holes_doubt(holes, was.noun, ""))
     return replace(seen, coverage=was.model_copy(update=counts), doubts=doubts, notes=(*seen.notes, *notes))

@@ -10,6 +10,7 @@ from vendorprobe.corpora.unread import Unread
 EntryStatus = Literal["text", "binary", "media"] | Unread
 
 TOO_LARGE = Unread("over the size limit", "too-large", "A file is over the size limit. Raise the corpus's `max_bytes`.")
+PICTURE = Unread("a picture that may show text", is_unreadable=True)
 LFS_POINTER = Unread("LFS pointer")
 # No pointer is as large.
 LFS_POINTER_BYTES = 1024

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from ast_grep_py import SgNode, SgRoot
 
+from vendorprobe.probes.structure.nodes import span
+
 
 class Edits(NamedTuple):
     """Places are in characters."""
@@ -27,22 +29,18 @@ def _argument(kind: str, call: str, field: str = "arguments") -> dict[str, Any]:
     return {"kind": kind, "inside": {"kind": call, "field": field}}
 
 
-def _ends(node: SgNode) -> tuple[int, int]:
-    return node.range().start.index, node.range().end.index
-
-
 def _enclose(node: SgNode) -> Edits:
     before = node.prev() or ((parent := node.parent()) and parent.prev())
-    return Edits(inserted=((_ends(before)[1] if before else _ends(node)[0], "("), (_ends(node)[1], ")")))
+    return Edits(inserted=((span(before)[1] if before else span(node)[0], "("), (span(node)[1], ")")))
 
 
 def _no_arguments(node: SgNode) -> Edits:
-    return Edits(inserted=((_ends(node)[1], "()"),))
+    return Edits(inserted=((span(node)[1], "()"),))
 
 
 def _enclose_within(node: SgNode) -> Edits:
     """Its own parentheses become the call's."""
-    start, end = _ends(node)
+    start, end = span(node)
     return Edits(inserted=((start + 1, "("), (end - 1, ")")))
 
 
@@ -50,17 +48,17 @@ def _called_operand(operator: SgNode) -> SgNode | None:
     """The outermost call that starts with this operation, which the grammar has ended at the callee's first name."""
     operation, *around = operator.ancestors()
     calls = (node for node in reversed(around) if node.kind() in ("call", "call_expression"))
-    return next((call for call in calls if _ends(call)[0] == _ends(operation)[0]), None)
+    return next((call for call in calls if span(call)[0] == span(operation)[0]), None)
 
 
 def _enclose_operand(operator: SgNode) -> Edits:
     call = _called_operand(operator)
-    return Edits(inserted=((_ends(operator)[1], "("), (_ends(call)[1], ")"))) if call else Edits()
+    return Edits(inserted=((span(operator)[1], "("), (span(call)[1], ")"))) if call else Edits()
 
 
 def _give_an_operand(operator: SgNode) -> Edits:
     """`!a.f()` becomes `!0 ^^ a.f()`, since Swift's grammar takes `!(…)` for a call."""
-    return Edits(inserted=((_ends(operator)[1], "0 ^^ "),)) if _called_operand(operator) else Edits()
+    return Edits(inserted=((span(operator)[1], "0 ^^ "),)) if _called_operand(operator) else Edits()
 
 
 def _open_macro(bang: SgNode) -> Edits:
@@ -71,25 +69,25 @@ def _open_macro(bang: SgNode) -> Edits:
     first = name
     while (colons := first.prev()) and colons.text() == "::":
         first = module if (module := colons.prev()) and module.is_named() else colons
-    start, (opening, end) = _ends(first)[0], _ends(tokens)
+    start, (opening, end) = span(first)[0], span(tokens)
     no_code = _no_code(name.text().rpartition("::")[2], tokens.children())
     if tokens.text().startswith("{"):
         return Edits(blanked=((start, opening), *no_code))
-    return Edits(blanked=(_ends(bang), *no_code), inserted=((start, "("), (opening, "["), (end, "])")))
+    return Edits(blanked=(span(bang), *no_code), inserted=((start, "("), (opening, "["), (end, "])")))
 
 
 def _values_only(table: SgNode) -> Edits:
     """`{"a": b, "c": d}` becomes `{[b, d]}`."""
     pairs = pairwise(table.children())
-    keys = tuple((_ends(key)[0], _ends(colon)[1]) for key, colon in pairs if colon.text() == ":")
-    start, end = _ends(table)
+    keys = tuple((span(key)[0], span(colon)[1]) for key, colon in pairs if colon.text() == ":")
+    start, end = span(table)
     return Edits(keys, ((start + 1, "["), (end - 1, "]"))) if keys else Edits()
 
 
 def _no_code(macro: str, tokens: list[SgNode]) -> list[tuple[int, int]]:
     """What only looks like a call in a macro of the standard library: a condition, or a pattern up to its guard."""
     if macro in ("cfg", "stringify"):
-        return [_ends(token) for token in tokens[1:-1]]
+        return [span(token) for token in tokens[1:-1]]
     if macro not in ("matches", "assert_matches", "debug_assert_matches"):
         return []
     pattern, commas, before = [], 0, ""
@@ -97,7 +95,7 @@ def _no_code(macro: str, tokens: list[SgNode]) -> list[tuple[int, int]]:
         if token.text() == "," and before.count("::<") <= before.count(">"):
             commas += 1
         elif commas == 1:
-            pattern.append(_ends(token))
+            pattern.append(span(token))
             commas += token.text() == "if"
         before += token.text()
     return pattern
@@ -114,7 +112,7 @@ def _unwrap(node: SgNode) -> Edits:
         if core.kind() == "sequence_expression" and parts[0].kind() != "number":
             break
         core = parts[-1 if core.kind() in ("sequence_expression", "type_assertion") else 0]
-    (start, end), (core_start, core_end) = _ends(node), _ends(core)
+    (start, end), (core_start, core_end) = span(node), span(core)
     return Edits(blanked=((start, core_start), (core_end, end))) if _NAMES.fullmatch(core.kind()) else Edits()
 
 

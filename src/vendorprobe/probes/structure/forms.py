@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from ast_grep_py import SgNode, SgRoot
 
 from vendorprobe.probes.structure.calls import Edits, respellings
+from vendorprobe.probes.structure.nodes import span
 
 # The parser recovers from an error by skipping text, or by inventing an empty token.
 _SUSPECT: Any = {"rule": {"any": [{"kind": "ERROR"}, {"regex": "^$"}]}}
@@ -137,9 +138,3 @@ def _blanked(text: str, nodes: Iterable[SgNode]) -> str:
             end = start + 1
         characters[start:end] = re.sub(r"[^\n]", " ", text[start:end])
     return "".join(characters)
-
-
-def span(node: SgNode) -> tuple[int, int]:
-    """In characters."""
-    place = node.range()
-    return place.start.index, place.end.index

@@ -13,7 +13,8 @@ from vendorprobe import limits
 from vendorprobe.probes.scan.document import Document, Spot, Unexaminable
 from vendorprobe.probes.structure.calls import with_calls_in_context
 from vendorprobe.probes.structure.embedded import Code, code_in
-from vendorprobe.probes.structure.forms import Form, parse, plain_forms, respelled_forms, span
+from vendorprobe.probes.structure.forms import Form, parse, plain_forms, respelled_forms
+from vendorprobe.probes.structure.nodes import span
 
 _DEFINITION = re.compile(
     r"(definition|declaration|_item|_spec|_specifier|variable_declarator|signature|module|^(class|method))$"

@@ -54,7 +54,8 @@ def _has_a_sentence(text: str, keywords: frozenset[str]) -> bool:
 
 def _parsed(code: str, grammar: str) -> tuple[frozenset[str], bool] | None:
     """Its keywords, and whether it starts with that of a statement. None if it is not in this language."""
-    from vendorprobe.probes.structure.forms import parse, span
+    from vendorprobe.probes.structure.forms import parse
+    from vendorprobe.probes.structure.nodes import span
 
     for frame in _HEADS if grammar == "python" and code.endswith(":") else _FRAMES:
         if root := parse(frame.format(code), grammar):

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from vendorprobe.corpora.reading import markup, wraps
 from vendorprobe.corpora.reading.escapes import BETWEEN_WORDS
+from vendorprobe.corpora.reading.rendition import joined
 from vendorprobe.corpora.reading.scripts import may_part_words
 
 # With a bar at the place, and any letter as "a": what is one word or one number, though it has punctuation in it.
@@ -42,7 +43,7 @@ def is_edge(text: bytes | bytearray, offset: int, *, opens: bool) -> bool:
 def _as_seen(data: bytes) -> bytes:
     if not _MAY_BE_MARKUP.search(data):
         return data
-    unescaped = b"".join(text for _, text in wraps.strings(data))
+    unescaped = joined(wraps.strings(data))
     return markup.ENTITIES.sub(lambda entity: markup.unescaped(entity[0]), _UNSEEN.sub(rb"\1", unescaped))
 
 

@@ -21,7 +21,7 @@ def judge(name: str, corpus: str, claim: Probe, measurement: Measurement) -> Res
     """`name` and `corpus` are the row's ids."""
     doubt = _doubt(claim.expect, measurement)
     exact = measurement.read and not measurement.skipped and doubt is None
-    outcome = _outcome(claim.expect, measurement, exact)
+    outcome = _outcome(claim.expect, measurement, doubt, exact)
     why = (doubt or _UNJUDGED) if outcome == "inconclusive" else measurement.because
     explanation = why or doubt
     hint = measurement.advice if outcome == "fails" else None
@@ -51,10 +51,10 @@ def judge(name: str, corpus: str, claim: Probe, measurement: Measurement) -> Res
     )
 
 
-def _outcome(expect: Expect | None, measurement: Measurement, exact: bool) -> Outcome:
+def _outcome(expect: Expect | None, measurement: Measurement, doubt: Doubt | None, exact: bool) -> Outcome:
     if measurement.skipped:
         return "skipped"
-    if any(doubt.reason == "crash" for doubt in measurement.doubts):
+    if doubt and doubt.reason == "crash":
         return "inconclusive"
     if not measurement.read or any(c.kind == "decoy" and not c.passed for c in measurement.controls):
         return "inconclusive"
