@@ -1,4 +1,4 @@
-"""The screen, the sketches and the sections only save time: a count is what it would be if everything were rendered."""
+"""The first pass, the sketches and the sections only save time: a count is as if everything were rendered."""
 
 import json
 import re
@@ -14,8 +14,8 @@ from vendorprobe.probes.scan.tally import Tallier
 from vendorprobe.probes.scan.terms import Matcher, Term
 
 FEW = (Term("echo"), Term("echo", whole_word=True), Term("ec ho"), Term("ec.ho"), Term("ec, ho"))
-# Too many for the screen.
-MANY = (*FEW, *(Term(f"another long term {number}") for number in range(30)))
+# With a word that is long enough to lead to its gaps.
+LONGER = (Term("echo wave"), Term("echo.wave"), Term("Echo wave", case_sensitive=True), Term("long echo wave"))
 MARKUP = [
     *(" ", "\n", "\n\n", "-", "_", ".", ",", ", ", "=", "*", "**", "`", "~~", "[", "](./a,b)", "](.)", "<b>", "</b>"),
     *("<a b='.,'>", "<!-- . -->", "&nbsp;", "&shy;", "&#46;", "&comma;", "\n// ", "\n# ", "\n> ", '"\n"', '" +\n  f"'),
@@ -46,7 +46,7 @@ markup = st.lists(st.sampled_from(MARKUP), max_size=3).map("".join)
 
 class Unsparing(Matcher):
     def scan(self, document):
-        return super().scan(document)._replace(possibly_seen=set(FEW))
+        return super().scan(document)._replace(possibly_seen={*FEW, *LONGER})
 
 
 def matching(kind, terms):
@@ -55,7 +55,7 @@ def matching(kind, terms):
     return matcher
 
 
-MATCHERS = [matching(Unsparing, FEW), matching(Matcher, FEW), matching(Matcher, MANY)]
+MATCHERS = [matching(kind, terms) for kind, terms in ((Unsparing, FEW + LONGER), (Matcher, FEW + LONGER))]
 
 
 def counts(text, ending, terms):
@@ -68,15 +68,58 @@ def counts(text, ending, terms):
 @given(before=markup, between=markup, after=markup)
 def test_no_shortcut_loses_a_hit(ending, before, between, after):
     terms = FEW[2:] if re.search(ONLY_BETWEEN_WORDS[ending], between) else FEW
-    rendered, screened, sketched = counts(f"{before}ec{between}ho{after}", ending, terms)
-    assert screened == sketched == rendered
+    rendered, spared = counts(f"{before}ec{between}ho{after}", ending, terms)
+    assert spared == rendered
+    rendered, spared = counts(f"{before}long Echo{between}wave{after}", ending, LONGER)
+    assert spared == rendered
 
 
 @pytest.mark.parametrize("ending", [".md", ".html", ".json", ".yaml", ".py"])
 def test_no_shortcut_loses_a_hit_across_what_prose_has_in_any_file(ending):
     for between in (f"{left}{piece}{right}" for piece in IN_PROSE for left in ("", " ") for right in ("", " ")):
-        rendered, screened, sketched = counts(f"ec{between}ho", ending, FEW[2:])
-        assert screened == sketched == rendered, between
+        for text, terms in ((f"ec{between}ho", FEW[2:]), (f"long Echo{between}wave", LONGER)):
+            rendered, spared = counts(text, ending, terms)
+            assert spared == rendered, text
+
+
+def alone(term, text, ending):
+    return count(matching(Matcher, [term]), Document(open_file(text.encode(), ending)), term)
+
+
+@pytest.mark.parametrize(
+    ("text", "ending"),
+    [
+        ('"<b>Heb</b>bian"', ".js"),
+        ('"<b>Heb<\\/b>bian"', ".js"),
+        ('"&lt;b&gt;Heb&lt;/b&gt;bian"', ".go"),
+        ('print("\\033[1mHeb\\033[0mbian")', ".py"),
+        ('"Heb\\u00adbian"', ".java"),
+        ('"\\x48ebbian"', ".js"),
+        ("/// The `Hebb`ian rule", ".rs"),
+        ("# The [Hebb](https://example.com)ian rule", ".py"),
+        ("H<b>ebbian</b>", ".html"),
+        ("".join(f"<tspan x='{x}'>{letter}</tspan>" for x, letter in enumerate("Hebbian")), ".svg"),
+        ("Heb[bian](a.md)", ".md"),
+        ("_Heb_**bian**", ".md"),
+        ('"a\\n**H**ebbian"', ".json"),
+    ],
+)
+def test_a_word_is_found_with_markup_in_the_middle(text, ending):
+    assert alone(Term("hebbian"), text, ending) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"echo <a href='{'x' * 5_000}'>wave</a>",
+        "<i>echo</i> and " * 500 + "echo <b>wave</b>",
+        "<echo>" * 50_000 + "echo <b>wave</b>",
+    ],
+    ids=["a long gap", "many gaps", "gaps within gaps"],
+)
+def test_a_term_is_found_where_its_gaps_are_not_worth_following(text):
+    assert alone(Term("echo wave"), text, ".html") == 1
+    assert alone(Term("echo wave"), text.replace("wave", "a wave"), ".html") == 0
 
 
 @pytest.mark.parametrize("ending", [".py", ".md", ".yaml"])
@@ -101,5 +144,9 @@ def test_a_hit_far_down_a_long_json_file_has_its_own_line():
     strings = [*["filler"] * 20_000, "**echo** weighting", *["filler"] * 20_000, "one,\u00a0two"]
     document = Document(open_file(json.dumps(strings, indent=0).encode(), ".json"))
     assert len(document.sections()) > 10
-    tallies = Tallier(Matcher(), (Term("echo weighting"), Term("one, two")), spots=5).examine(document)
-    assert [(tally.found, tally.spots[0].line) for tally in tallies] == [(1, 20_002), (1, 40_003)]
+    terms = (Term("echo weighting"), Term("two"), Term("one, two"))
+    # Without a comma in any term, each section is searched by itself.
+    for many in (2, 3):
+        tallies = Tallier(Matcher(), terms[:many], spots=5).examine(document)
+        lines = [(tally.found, tally.spots[0].line) for tally in tallies]
+        assert lines == [(1, 20_002), (1, 40_003), (1, 40_003)][:many]

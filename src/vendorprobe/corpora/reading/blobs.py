@@ -7,6 +7,8 @@ _ALPHABET = (string.ascii_letters + string.digits + "+/-_").encode()
 # A SHA-256 digest is shorter than any other blob, so it must also have a digit and its padding.
 _SHORTEST, _SHORTEST_UNPADDED = 43, 60
 _RUN = re.compile(rb"[A-Za-z0-9+/_-]*+")
+# Half of the shortest blob on one side, or the padding of a last line. Few words in code or prose have either.
+_MAY_BE_IN_ONE = re.compile(rb"[A-Za-z0-9+/_-]{22}|(?<=[A-Za-z0-9+/_-]{22})|[A-Za-z0-9+/]*+=")
 _IN_ALPHABET = bytes(byte in _ALPHABET for byte in range(256))
 _LONG_ENOUGH = b"\1" * _SHORTEST
 _SORTS = bytes.maketrans(_ALPHABET, b"a" * 26 + b"A" * 26 + b"0" * 10 + b"aaaa")
@@ -34,6 +36,8 @@ class Blobs:
     def cover(self, offset: int) -> bool:
         """For offsets in ascending order."""
         if offset >= self._end:
+            if not _MAY_BE_IN_ONE.match(self._data, offset):
+                return False
             self._end, self._is_blob = self._judge(offset)
         return self._is_blob
 

@@ -14,6 +14,7 @@ from vendorprobe.corpora.reading import (
     pages,
     signs,
     typesetting,
+    unseen,
     wraps,
 )
 from vendorprobe.corpora.reading.rendition import Lens, Step, joined
@@ -21,21 +22,6 @@ from vendorprobe.corpora.reading.rendition import Lens, Step, joined
 # The ending of a text that was taken out of a web page, whose address says little about it.
 EXTRACTED = "/"
 _SECTION_BYTES = 1 << 15
-# Two expressions for RE2, which may match too much. What may stand between two letters that a reader sees together:
-UNSEEN = "(?:{})".format(
-    "|".join(
-        (
-            r"[^0-9A-Za-z]",
-            r"<[^<]*>",  # a tag
-            r"\]\((?:[^()]|\([^()]*\))*\)|\]\[[^\[\]]*\]",  # a link's target
-            r"&#?\w+;",  # an entity
-            r"\\[a-zLNP0]|\\[uxU][0-9a-fA-F]+",  # an escape
-            r"(?:\x1b|\\(?:e|033|x1[bB]|u001[bB]))\[[0-9;:]*[mK]",  # a terminal's code for a colour
-        )
-    )
-)
-# And what may stand for a letter, a digit, or a character of the markup above.
-ENCODED = r"&#0*(?:4[89]|[5-9]\d|1[0-2]\d)|&#[xX]0*[3-7]|&fjlig|\\(?:u00|x|U000000)[2-7]"
 
 
 class Format(NamedTuple):
@@ -45,8 +31,8 @@ class Format(NamedTuple):
     # Far cheaper than the lenses: forms of the text, in which the letters and digits that they would take out are
     # replaced by \1. None where they take out only what stands between words.
     sketches: Callable[[bytes], tuple[bytes, ...]] | None = None
-    # Whether all that its sketches do to letters and digits is either `UNSEEN` or `ENCODED`.
-    is_screened: bool = False
+    # What its lenses may take out of a word. None where `unseen` does not describe all that they do.
+    seam: unseen.Seam | None = None
     # What shows that a text may have more to see than its sketches hold.
     sign: str | None = signs.IN_MARKUP
 
@@ -83,16 +69,16 @@ _IN_STRINGS = (colours.rendered, markdown.unfenced, *_PROSE)
 _JSON, _YAML = (Lens((step,), drops_markup=False) for step in (escapes.json_strings, escapes.yaml_strings))
 
 BINARY = Format((), sign=None)
-SOURCE = Format(_WRAPS, sign=signs.IN_SOURCE)
-MARKDOWN = Format((Lens((markdown.rendered,)), Lens(_PROSE), *_WRAPS), _sketches_of_markdown, is_screened=True)
-MARKUP = Format((Lens((markup.rendered,)), *_WRAPS), lambda data: (markup.sketch(data),), is_screened=True)
+SOURCE = Format(_WRAPS, seam=unseen.IN_SOURCE, sign=signs.IN_SOURCE)
+MARKDOWN = Format((Lens((markdown.rendered,)), Lens(_PROSE), *_WRAPS), _sketches_of_markdown, unseen.IN_MARKUP)
+MARKUP = Format((Lens((markup.rendered,)), *_WRAPS), lambda data: (markup.sketch(data),), unseen.IN_MARKUP)
 JSON = Format(
     (_JSON, *(Lens((*_JSON.steps, *steps)) for steps in (_IN_SOURCE[:1], _IN_STRINGS, _IN_SOURCE))),
     _sketches_of_json,
-    is_screened=True,
+    unseen.IN_MARKUP,
     sign=signs.IN_JSON,
 )
-YAML = Format((_YAML, *_WRAPS, Lens((*_YAML.steps, *_IN_STRINGS))), _sketches_of_yaml, is_screened=True)
+YAML = Format((_YAML, *_WRAPS, Lens((*_YAML.steps, *_IN_STRINGS))), _sketches_of_yaml, unseen.IN_MARKUP)
 COLOURED = Format(
     (*(Lens((colours.rendered, *steps)) for steps in ((), (markdown.rendered,), _PROSE)), *_WRAPS),
     lambda data: _sketches_of_markdown(colours.sketch(data)),

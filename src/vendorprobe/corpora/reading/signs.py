@@ -10,8 +10,6 @@ from vendorprobe.corpora.reading.rendition import joined
 
 _SPLIT_STRING = rf"(?:{wraps.GOES_ON}|\\\n[ \t]*)"
 _ODD_CHARACTERS = rf"{inline.INVISIBLE}|{inline.LIGATURE}|\\ufb0[0-4]"
-# These may stand in the middle of any word, so every text is scanned for them.
-WITHIN_WORDS = (f"[0-9A-Za-z]{_SPLIT_STRING}+[0-9A-Za-z]", _ODD_CHARACTERS)
 
 _IN_ANY_TEXT = "|".join(
     (

@@ -69,6 +69,11 @@ def loose(term: Term) -> str:
     return between.join(spelled) if len(runs) > 1 else ""
 
 
+def ascii_runs(term: Term) -> list[str]:
+    """Of letters and digits, in lower case."""
+    return [run.lower() for run in re.findall("[0-9A-Za-z]+", unicodedata.normalize("NFC", term.text))]
+
+
 def letters(term: Term) -> str:
     """What is left of it in a text from which all that is `NOT_ALPHANUMERIC` has been taken out."""
     return re.sub("[^0-9A-Za-z]", "", unicodedata.normalize("NFC", term.text))
@@ -81,13 +86,14 @@ def skeleton(term: Term) -> str:
 
 
 @lru_cache(maxsize=_TERMS_KEPT)
-def compiled(expression: str) -> Any:
+def compiled(expression: str, *, longest: bool = False) -> Any:
     """For RE2, which matches in linear time."""
     import re2
 
     options = re2.Options()
     options.encoding = re2.Options.Encoding.LATIN1  # one byte is one character
     options.log_errors = False
+    options.longest_match = longest
     return re2.compile(expression.encode(), options)
 
 

@@ -1,0 +1,62 @@
+"""Tells which terms a text may have with markup, a split string or an unseen character in the middle of a word."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+from vendorprobe.corpora.reading import unseen
+from vendorprobe.probes.scan.scanner import Expression, Scanner, offsets_of
+from vendorprobe.probes.scan.spelling import Term, ascii_runs
+
+# Its place among the expressions.
+_ENCODED = 0
+
+
+class Seams:
+    """The first seam in a word has two of the word's letters on one side, or all that the word has there."""
+
+    def __init__(self, terms: Sequence[Term]) -> None:
+        self._terms = set(terms)
+        self._letters = "".join(sorted({letter for term in terms for run in ascii_runs(term) for letter in run})) or "a"
+        self._with_letters: dict[bytes, set[Term]] = defaultdict(set)
+        self._with_word: dict[bytes, set[Term]] = defaultdict(set)
+        for term in terms:
+            for run in map(str.encode, ascii_runs(term)):
+                self._with_word[run].add(term)
+                for start in range(len(run) - 1):
+                    self._with_letters[run[start : start + 2]].add(term)
+                    self._with_letters[run[start : start + 3]].add(term)
+        self.expressions = tuple(map(self._hint, (unseen.ENCODED, *unseen.RARE_HINTS)))
+        self._scanners: dict[str, Scanner] = {}
+
+    def suspects(self, data: bytes, seam: unseen.Seam, found: Collection[int]) -> set[Term]:
+        """`found` has the places of those of `expressions` that the text has."""
+        if _ENCODED in found:
+            return set(self._terms)
+        suspects: set[Term] = set()
+        if found or self._has_a_hint(data, seam):
+            # The letter of an escape is in no word.
+            expression = rf"(?i)[^\\][{self._letters}]{seam.expression}[{self._letters}]"
+            offsets = iter(offsets_of(expression, data := b" " + data))
+            for start, end in zip(offsets, offsets, strict=True):
+                suspects |= self._across(data[start : start + 2].lower(), data[end - 1 : end + 1].lower())
+        return suspects
+
+    def _hint(self, hint: str) -> Expression:
+        return Expression(hint.replace(unseen.LETTERS, self._letters), case_sensitive=False, once=True)
+
+    def _has_a_hint(self, data: bytes, seam: unseen.Seam) -> bool:
+        if data[:1].isalnum() and not data[1:2].isalnum():
+            return True  # a hint may need a byte before its first letter
+        for hint in seam.hints:
+            if hint not in self._scanners:
+                self._scanners[hint] = Scanner((self._hint(hint),))
+            if self._scanners[hint](data):
+                return True
+        return False
+
+    def _across(self, before: bytes, after: bytes) -> set[Term]:
+        """From the two characters on either side of a seam, of which the nearer is a letter or a digit."""
+        last, first = before[-1:], after[:1]
+        left = before + first if before.isalnum() else last + first
+        right = last + after if after.isalnum() else last + first
+        return self._with_letters[left] | self._with_letters[right] | self._with_word[last + first]
