@@ -35,10 +35,10 @@ class FirstPass:
     def __call__(self, data: bytes, seam: Seam | None) -> Glance:
         offsets: dict[Term, Sequence[int]] = {}
         apart: set[Term] = set()
-        clues, hints = {}, []
+        clues, has_a_hint = {}, False
         for index, found in self._scanner(data).items():
             if index >= self._first_of_seams:
-                hints.append(index - self._first_of_seams)
+                has_a_hint = True
             elif index >= len(self._terms):
                 clues[index - len(self._terms)] = found
             elif self._own[index].has_starts:
@@ -51,7 +51,7 @@ class FirstPass:
             for term in (plain | apart).difference(offsets):
                 if found := offsets_of(spelling.exact(term), data):
                     offsets[term] = found
-        return Glance(offsets, apart, self._seams.suspects(data, seam, hints) if seam else set())
+        return Glance(offsets, apart, self._seams.suspects(data, seam, has_a_hint) if seam else set())
 
 
 def _own_expression(term: Term) -> Expression:

@@ -1,14 +1,11 @@
 """Tells which terms a text may have with markup, a split string or an unseen character in the middle of a word."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from vendorprobe.corpora.reading import unseen
 from vendorprobe.probes.scan.scanner import Expression, Scanner, offsets_of
-from vendorprobe.probes.scan.spelling import Term, ascii_runs
-
-# Its place among the expressions.
-_ENCODED = 0
+from vendorprobe.probes.scan.spelling import Term, ascii_runs, compiled
 
 
 class Seams:
@@ -16,7 +13,6 @@ class Seams:
 
     def __init__(self, terms: Sequence[Term]) -> None:
         self._terms = set(terms)
-        self._letters = "".join(sorted({letter for term in terms for run in ascii_runs(term) for letter in run})) or "a"
         self._with_letters: dict[bytes, set[Term]] = defaultdict(set)
         self._with_word: dict[bytes, set[Term]] = defaultdict(set)
         for term in terms:
@@ -25,15 +21,17 @@ class Seams:
                 for start in range(len(run) - 1):
                     self._with_letters[run[start : start + 2]].add(term)
                     self._with_letters[run[start : start + 3]].add(term)
-        self.expressions = tuple(map(self._hint, (unseen.ENCODED, *unseen.RARE_HINTS)))
+        # An index in code is a digit after a bracket, which looks like a seam.
+        self._letters = "a-z" if all(word.isalpha() for word in self._with_word) else "0-9a-z"
+        self.expressions = tuple(map(self._hint, unseen.RARE_HINTS))
         self._scanners: dict[str, Scanner] = {}
 
-    def suspects(self, data: bytes, seam: unseen.Seam, found: Collection[int]) -> set[Term]:
-        """`found` has the places of those of `expressions` that the text has."""
-        if _ENCODED in found:
+    def suspects(self, data: bytes, seam: unseen.Seam, has_a_rare_hint: bool) -> set[Term]:
+        """The caller has scanned the text for `expressions`."""
+        if has_a_rare_hint and compiled(f"(?i){unseen.ENCODED}").search(data):
             return set(self._terms)
         suspects: set[Term] = set()
-        if found or self._has_a_hint(data, seam):
+        if has_a_rare_hint or self._has_a_hint(data, seam):
             # The letter of an escape is in no word.
             expression = rf"(?i)[^\\][{self._letters}]{seam.expression}[{self._letters}]"
             offsets = iter(offsets_of(expression, data := b" " + data))
