@@ -9,7 +9,7 @@ from vendorprobe import limits
 from vendorprobe.audit.model import Audit
 from vendorprobe.corpora.access import Access, Progress, Settings, find_mirrors
 from vendorprobe.errors import VendorprobeError
-from vendorprobe.reports.markdown import render_report
+from vendorprobe.lazy import preloading
 from vendorprobe.runs.record import store
 from vendorprobe.runs.record.model import Options, Record
 from vendorprobe.runs.run import make_record
@@ -55,7 +55,10 @@ def run_audit(
     )
     select(audit, options)  # a wrong --only or --shard is refused before any folder is made
     with store.drafting(Path(out)) as draft:
-        with Access(audit=audit, evidence=draft.evidence, settings=settings, progress=Progress(progress)) as access:
+        access = Access(audit=audit, evidence=draft.evidence, settings=settings, progress=Progress(progress))
+        with preloading("vendorprobe.reports.markdown"), access:
             record = make_record(access, options, Path(out))
+        from vendorprobe.reports.markdown import render_report
+
         draft.publish(record, render_report(record))
     return record

@@ -25,7 +25,7 @@ UNPACKED_BYTES = 64 * MIB
 UNPACKED_MEMBERS = 20_000
 UNPACKED_DEPTH = 3
 # Once a run has so many bytes to examine, or has examined for so long, up to so many other processes take part.
-SHARED_BYTES = 64 * MIB
+SHARED_BYTES = 16 * MIB
 SHARED_SECONDS = 0.5
 WORKERS = 3
 BATCH_BYTES = MIB

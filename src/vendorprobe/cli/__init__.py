@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from vendorprobe import __version__
+from vendorprobe import __version__, tuning
 from vendorprobe.errors import VendorprobeError
 
 # Each is the function of that name, in the module of that name.
@@ -55,14 +55,13 @@ def build(first_argument: str | None = None) -> typer.Typer:
 
 
 def _start() -> typer.Typer:
-    """Start-up makes many objects and no garbage, and collecting them would take a tenth of a short run."""
-    gc.disable()
-    app = build(sys.argv[1] if len(sys.argv) > 1 else None)
-    gc.freeze()
-    # Much higher, and a site's pages would pile up in the cycles that their parsers leave.
-    gc.set_threshold(5_000)
-    gc.enable()
-    return app
+    command = sys.argv[1] if len(sys.argv) > 1 else None
+    with tuning.starting_up():
+        if command == "run":
+            from vendorprobe.probes.scan import worker
+
+            worker.start_early()
+        return build(command)
 
 
 def main() -> None:

@@ -6,17 +6,15 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.text import Text
 
 from vendorprobe import limits
 from vendorprobe.api import run_audit
 from vendorprobe.cli import output
 from vendorprobe.cli.options import AuditArgument, Json, Mirrors, Timeout
+from vendorprobe.lazy import preloading
 from vendorprobe.reports.site.names import site_address
-from vendorprobe.reports.terminal.style import text
-from vendorprobe.reports.terminal.summary import summary
-from vendorprobe.reports.view import RunView
 from vendorprobe.runs.load import load_audit
+from vendorprobe.runs.record.model import Record
 from vendorprobe.runs.record.store import REPORT
 
 
@@ -60,7 +58,7 @@ def run(
         raise typer.BadParameter("it says where the site will be, so it needs --site.", param_hint="--url")
     site_address(url)  # a wrong one is refused before the run, not after it
     loaded = load_audit(audit)
-    with output.progress("Checking") as say:
+    with output.progress("Checking") as say, preloading("vendorprobe.reports.terminal.summary"):
         record = run_audit(
             loaded,
             out,
@@ -76,11 +74,12 @@ def run(
             allow_unisolated=allow_unisolated,
             progress=say,
         )
+    from vendorprobe.reports.terminal.style import text
+
     if json:
         output.show_json(record.model_dump(mode="json", exclude_defaults=True))
     else:
-        for part in summary(RunView(record), output.console().width):
-            output.show([part], wrap=not (isinstance(part, Text) and part.no_wrap))
+        _summarise(record)
         output.show([text(f"Report: {out / record.id / REPORT}")], wrap=False)
     if site and record.options.is_partial:
         output.warn(["The site is left as it was: a run made with --only, --shard or --as-of is not published."])
@@ -92,6 +91,16 @@ def run(
     # A shard may well have no rows; a whole run that has none checked nothing.
     if all(row.outcome in ("inconclusive", "skipped") for row in record.results) and (record.results or not shard):
         raise typer.Exit(3)
+
+
+def _summarise(record: Record) -> None:
+    from rich.text import Text
+
+    from vendorprobe.reports.terminal.summary import summary
+    from vendorprobe.reports.view import RunView
+
+    for part in summary(RunView(record), output.console().width):
+        output.show([part], wrap=not (isinstance(part, Text) and part.no_wrap))
 
 
 def _shard(text: str | None) -> tuple[int, int] | None:

@@ -14,6 +14,7 @@ from vendorprobe.corpora.interface import Entry
 from vendorprobe.corpora.unread import MISSING
 from vendorprobe.errors import DamagedCopy, Unavailable
 from vendorprobe.pipes import widen
+from vendorprobe.tuning import ALLOCATOR
 
 ENVIRONMENT = {"LC_ALL": "C", "GIT_NO_REPLACE_OBJECTS": "1", "GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0"}
 _BUFFER_BYTES = 1 << 16
@@ -33,7 +34,7 @@ class GitDir:
             stdin=stdin or subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=os.environ | ENVIRONMENT,
+            env=ALLOCATOR | os.environ | ENVIRONMENT,
             bufsize=_BUFFER_BYTES,
         )
 

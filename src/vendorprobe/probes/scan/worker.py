@@ -3,37 +3,49 @@
 The standard library's pools would import the caller's main module once more, or fork beside running threads.
 """
 
-import gc
+import atexit
 import os
 import pickle
 import signal
 import subprocess
 import sys
+import threading
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import lru_cache
 from typing import IO, Any
 
+from vendorprobe import tuning
 from vendorprobe.pipes import widen
+
+_early: "list[subprocess.Popen[bytes]]" = []
 
 
 class Worker:
-    """It starts at its first batch."""
+    """It starts at its first batch. One thread may send it a batch while another waits for the one before."""
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
+        self._sending, self._receiving = threading.Lock(), threading.Lock()
 
     def call(self, pickled: bytes, batch: Sequence[tuple[Any, ...]]) -> list[Any] | None:
         """The function's result for each tuple of arguments. None if anything at all went wrong."""
-        try:
-            process = self._process = self._process or _start()
-            assert process.stdin and process.stdout
-            pickle.dump((pickled, batch), process.stdin, pickle.HIGHEST_PROTOCOL)
-            process.stdin.flush()
-            return list(pickle.load(process.stdout))
-        except (OSError, EOFError, pickle.UnpicklingError):
-            self.stop()
-            return None
+        with ExitStack() as turn:
+            try:
+                with self._sending:
+                    if self._process and self._process.poll() is not None:
+                        with self._receiving:
+                            self.stop()
+                    process = self._process = self._process or _take()
+                    assert process.stdin and process.stdout
+                    pickle.dump((pickled, batch), process.stdin, pickle.HIGHEST_PROTOCOL)
+                    process.stdin.flush()
+                    # Before the next batch is sent, so that each thread gets its own results.
+                    turn.enter_context(self._receiving)
+                return list(pickle.load(process.stdout))
+            except (OSError, EOFError, pickle.UnpicklingError):
+                self.kill()
+                return None
 
     def kill(self) -> None:
         """From any thread. Its reader of PDFs goes with it."""
@@ -46,6 +58,27 @@ class Worker:
             with suppress(BrokenPipeError), process:
                 self.kill()
                 self._process = None
+
+
+def start_early() -> None:
+    """Starts one on a core that would be idle while the program loads. A run that needs none never notices it."""
+    if (os.cpu_count() or 1) > 1 and not _early:
+        with suppress(OSError):
+            _early.append(_start())
+            atexit.register(_dismiss_early)
+
+
+def _dismiss_early() -> None:
+    while _early:
+        with _early.pop() as process:
+            process.kill()
+
+
+def _take() -> "subprocess.Popen[bytes]":
+    try:
+        return _early.pop()
+    except IndexError:
+        return _start()
 
 
 def _start() -> "subprocess.Popen[bytes]":
@@ -74,6 +107,18 @@ def serve(requests: IO[bytes], results: IO[bytes]) -> None:
             results.flush()
 
 
+def _warm_up() -> None:
+    """Loads and compiles what every search needs, before the first batch comes."""
+    from vendorprobe.probes.scan.examination import Examination
+    from vendorprobe.probes.scan.tally import Tallier
+    from vendorprobe.probes.scan.terms import Matcher, Term
+
+    examination = Examination([Tallier(Matcher(), (Term("warm up"),))], [[0]])
+    for ending in (".py", ".md"):
+        examination(b"warm up", ending, [0])
+
+
 if __name__ == "__main__":
-    gc.set_threshold(5_000)
+    with tuning.starting_up():
+        _warm_up()
     serve(sys.stdin.buffer, sys.stdout.buffer)

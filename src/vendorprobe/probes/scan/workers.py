@@ -46,7 +46,7 @@ class Workers:
         self._workers = [Worker() for _ in range(min((os.cpu_count() or 1) - 1, limits.WORKERS))]
         # None stands for this process.
         self._idle: SimpleQueue[Worker | None] = SimpleQueue()
-        for worker in (*self._workers, None):
+        for worker in (*self._workers, None, *self._workers):
             self._idle.put(worker)
         # Threads that examined side by side would only pass the interpreter back and forth at every hit.
         self._here = threading.Lock()
@@ -89,19 +89,22 @@ class Workers:
         yield from self._share(function, batches)
 
     def _share(self, function: Callable[..., R], batches: Iterable[_Batch[K]]) -> Iterator[tuple[K, R]]:
-        pickled, at_once = pickle.dumps(function), len(self._workers) + 1
-        with ThreadPoolExecutor(at_once) as pool:
-            pending: set[Future[list[tuple[K, R]]]] = set()
+        pickled, at_once = pickle.dumps(function), 2 * len(self._workers) + 1
+        # What can't be sent is slow, and must not keep the other batches from the workers.
+        with ThreadPoolExecutor(at_once) as anywhere, ThreadPoolExecutor(1) as here:
+            sizes: dict[Future[list[tuple[K, R]]], int] = {}
             for batch in batches:
-                if len(pending) >= at_once:
-                    done, pending = wait(pending, return_when=FIRST_COMPLETED)
-                    yield from (result for future in done for result in future.result())
-                pending.add(pool.submit(self._do_anywhere, function, pickled, batch))
-            yield from (result for future in as_completed(pending) for result in future.result())
+                if batch.may_be_sent:
+                    sizes[anywhere.submit(self._do_anywhere, function, pickled, batch)] = batch.size
+                else:
+                    sizes[here.submit(self._do_here, function, batch)] = batch.size
+                while sum(sizes.values()) > (at_once + 1) * limits.BATCH_BYTES:
+                    for future in wait(sizes, return_when=FIRST_COMPLETED).done:
+                        del sizes[future]
+                        yield from future.result()
+            yield from (result for future in as_completed(sizes) for result in future.result())
 
     def _do_anywhere(self, function: Callable[..., R], pickled: bytes, batch: _Batch[K]) -> list[tuple[K, R]]:
-        if not batch.may_be_sent:
-            return self._do_here(function, batch)
         worker = self._idle.get()
         try:
             self._progress.checkpoint()
@@ -127,7 +130,7 @@ def _batches(files: Iterable[tuple[K, Arguments]]) -> Iterator[_Batch[K]]:
     for name, arguments in files:
         # A PDF goes to a process of its own as it is.
         if len(arguments[0]) > _LARGEST_SENT or pdf.is_pdf(arguments[0]):
-            yield _Batch(False, [name], [arguments])
+            yield _Batch(False, [name], [arguments], len(arguments[0]))
             continue
         batch.add(name, arguments)
         if batch.size >= limits.BATCH_BYTES or len(batch.names) >= _BATCH_FILES:
