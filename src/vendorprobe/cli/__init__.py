@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import pkgutil
 import signal
 import sys
@@ -56,11 +57,13 @@ def build(first_argument: str | None = None) -> typer.Typer:
 
 def _start() -> typer.Typer:
     command = sys.argv[1] if len(sys.argv) > 1 else None
+    # Or pydantic reads a file of every installed package, in search of plug-ins of its own.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     with tuning.starting_up():
         if command == "run":
-            from vendorprobe.probes.scan import worker
+            from vendorprobe.probes.scan import head_start
 
-            worker.start_early()
+            head_start.give()
         return build(command)
 
 

@@ -37,6 +37,7 @@ _MANY_PATHS = 40
 # A gap between columns, in heights of the text beside it.
 _GUTTER = 1.2
 _STEP = 1 << 20
+_FEW_GLYPHS = 32
 # As `pages` describes them.
 _NARROW_GAP, _RAISED = "\u200a", "\u2006"
 _LINE = re.compile(r"[^\r\n]+")
@@ -57,11 +58,7 @@ _ARABIC = re.compile("[\u0620-\u06d3\ufb50-\ufdff\ufe70-\ufefc]{2}")
 
 def _page_text(page: Any) -> str:
     textpage = page.get_textpage()
-    count = textpage.count_chars()
-    raw = textpage.get_text_range()
-    if len(raw) != count:
-        handle = textpage.raw
-        raw = "".join([chr(pdfium.FPDFText_GetUnicode(handle, index)) for index in range(count)])
+    raw = _glyphs(textpage, 0, textpage.count_chars())
     characters = list(raw)
     for unnamed in _UNNAMED.finditer(raw):
         is_hyphen = pdfium.FPDFText_IsHyphen(textpage, unnamed.start()) == 1
@@ -77,6 +74,15 @@ def _page_text(page: Any) -> str:
     text = re.sub("[\ufb00-\ufb06]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
     text = _LOOSE_ACCENT.sub(_accented, text).replace("\r\n", "\n").replace("\u00ad\n", "-\n").replace("\u00ad", "")
     return "\n".join([text.replace(" \t", "\t"), *_annotations(page)])
+
+
+def _glyphs(textpage: Any, start: int, count: int) -> str:
+    """One character for each. PDFium's own text leaves a few out, and asking for each by itself is slow."""
+    if count <= _FEW_GLYPHS:
+        return "".join(chr(pdfium.FPDFText_GetUnicode(textpage.raw, index)) for index in range(start, start + count))
+    if len(text := str(textpage.get_text_range(start, count))) == count:
+        return text
+    return _glyphs(textpage, start, count // 2) + _glyphs(textpage, start + count // 2, count - count // 2)
 
 
 def _accented(found: re.Match[str]) -> str:

@@ -61,11 +61,9 @@ class Worker:
 
 
 def start_early() -> None:
-    """Starts one on a core that would be idle while the program loads. A run that needs none never notices it."""
-    if (os.cpu_count() or 1) > 1 and not _early:
-        with suppress(OSError):
-            _early.append(_start())
-            atexit.register(_dismiss_early)
+    """Starts the first one before it is known to be needed."""
+    _early.append(_start())
+    atexit.register(_dismiss_early)
 
 
 def _dismiss_early() -> None:
