@@ -34,6 +34,8 @@ _BETWEEN_WORDS = (
 )
 # All that may stand between two words which a reader sees side by side.
 GAP = f"(?:{'|'.join(_BETWEEN_WORDS)})*"
+# For `re`, a gap that opens no markup, and so ends at the first letter. Most do, and RE2 is slow to call.
+PLAIN_GAP = rb"""[^0-9A-Za-z<\]&\\%@^\x1b]*+(?<!:)(?![fr]["'])(?=[0-9A-Za-z])"""
 # No gap starts with one of these, even after a space, unless a reader sees it.
 NEVER_FIRST = "(),.="
 

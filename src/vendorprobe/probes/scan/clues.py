@@ -14,7 +14,7 @@ _SHORTEST_LEAD = 4
 # Past either of these, one search of the whole text is quicker than a look at each gap.
 _LONGEST_GAP = 1_000
 _BYTES_PER_GAP, _FEW_GAPS = 500, 20
-_GAP = f"(?i){unseen.GAP}"
+_GAP, _PLAIN_GAP = f"(?i){unseen.GAP}", re.compile(unseen.PLAIN_GAP)
 
 
 class Clues:
@@ -38,7 +38,7 @@ class Clues:
                 for joint in ("", " ", "-", "_"):
                     # A longer term may yet have any gap between two other words.
                     (spelled if len(runs) == 2 else with_run)[f"{lead}{joint}{follower}"].add(term)
-            elif runs and runs != [term.text.lower()]:
+            elif runs and runs != (term.text.lower(),):
                 with_run[max(runs, key=len)].add(term)
         self.expressions = (
             *(Expression(pattern, False, once=True) for pattern in (*spelled, *with_run)),
@@ -82,7 +82,7 @@ def _gaps(data: bytes, ends: Sequence[int], margin: int) -> bytes | None:
         return None
     longest_gap, gaps = compiled(_GAP, longest=True).match, []
     for end in ends:
-        reach = longest_gap(data, end - 1).end()
+        reach = (_PLAIN_GAP.match(data, end - 1) or longest_gap(data, end - 1)).end()
         if reach > end + _LONGEST_GAP:
             return None
         gaps.append(data[end : reach + margin])

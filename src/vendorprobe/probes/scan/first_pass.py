@@ -1,6 +1,7 @@
 """The one pass that every text gets: it finds terms as they are written, and names those that may be hidden."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from vendorprobe.corpora.reading.unseen import Seam
@@ -12,6 +13,9 @@ from vendorprobe.probes.scan.spelling import Term
 
 # For each term that a text has, starts and ends by turns.
 Offsets = Mapping[Term, Sequence[int]]
+
+# Most corpora of an audit are searched for the same terms.
+_clues_to = lru_cache(maxsize=32)(Clues)
 
 
 class Glance(NamedTuple):
@@ -26,8 +30,8 @@ class Glance(NamedTuple):
 class FirstPass:
     """Not for use by two threads."""
 
-    def __init__(self, terms: Sequence[Term]) -> None:
-        self._terms, self._clues, self._seams = terms, Clues(terms), Seams(terms)
+    def __init__(self, terms: tuple[Term, ...]) -> None:
+        self._terms, self._clues, self._seams = terms, _clues_to(terms), Seams(terms)
         self._own = tuple(map(_own_expression, terms))
         self._first_of_seams = len(terms) + len(self._clues.expressions)
         self._scanner = Scanner((*self._own, *self._clues.expressions, *self._seams.expressions))

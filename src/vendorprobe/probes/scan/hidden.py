@@ -17,7 +17,7 @@ class Hidden:
     def __init__(self, terms: Sequence[Term], first_pass: FirstPass) -> None:
         self._terms, self._first_pass = terms, first_pass
         # Neither the first pass nor a sketch can tell that such a term is not hidden.
-        self._letterless = {term for term in terms if not spelling.letters(term)}
+        self._letterless = {term for term in terms if not spelling.ascii_runs(term)}
         # The letters of an escape beside such a term are not seen.
         self._whole_words = {term for term in terms if term.whole_word}
 

@@ -1,7 +1,7 @@
 """Tells which terms a text may have with markup, a split string or an unseen character in the middle of a word."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from functools import lru_cache
 
 from vendorprobe.corpora.reading import unseen
 from vendorprobe.probes.scan.scanner import Expression, Scanner, offsets_of
@@ -11,16 +11,8 @@ from vendorprobe.probes.scan.spelling import Term, ascii_runs, compiled
 class Seams:
     """The first seam in a word has two of the word's letters on one side, or all that the word has there."""
 
-    def __init__(self, terms: Sequence[Term]) -> None:
-        self._terms = set(terms)
-        self._with_letters: dict[bytes, set[Term]] = defaultdict(set)
-        self._with_word: dict[bytes, set[Term]] = defaultdict(set)
-        for term in terms:
-            for run in map(str.encode, ascii_runs(term)):
-                self._with_word[run].add(term)
-                for start in range(len(run) - 1):
-                    self._with_letters[run[start : start + 2]].add(term)
-                    self._with_letters[run[start : start + 3]].add(term)
+    def __init__(self, terms: tuple[Term, ...]) -> None:
+        self._terms, self._with_letters, self._with_word = terms, *_by_letters_and_by_word(terms)
         # An index in code is a digit after a bracket, which looks like a seam.
         self._letters = "a-z" if all(word.isalpha() for word in self._with_word) else "0-9a-z"
         self.expressions = tuple(map(self._hint, unseen.RARE_HINTS))
@@ -57,4 +49,19 @@ class Seams:
         last, first = before[-1:], after[:1]
         left = before + first if before.isalnum() else last + first
         right = last + after if after.isalnum() else last + first
-        return self._with_letters[left] | self._with_letters[right] | self._with_word[last + first]
+        with_letters, with_word = self._with_letters.get, self._with_word.get
+        return {*with_letters(left, ()), *with_letters(right, ()), *with_word(last + first, ())}
+
+
+@lru_cache(maxsize=32)
+def _by_letters_and_by_word(terms: tuple[Term, ...]) -> tuple[dict[bytes, set[Term]], dict[bytes, set[Term]]]:
+    """The letters are every two or three in a row."""
+    by_letters: dict[bytes, set[Term]] = defaultdict(set)
+    by_word: dict[bytes, set[Term]] = defaultdict(set)
+    for term in terms:
+        for run in map(str.encode, ascii_runs(term)):
+            by_word[run].add(term)
+            for start in range(len(run) - 1):
+                by_letters[run[start : start + 2]].add(term)
+                by_letters[run[start : start + 3]].add(term)
+    return dict(by_letters), dict(by_word)

@@ -69,9 +69,10 @@ def loose(term: Term) -> str:
     return between.join(spelled) if len(runs) > 1 else ""
 
 
-def ascii_runs(term: Term) -> list[str]:
+@lru_cache(maxsize=_TERMS_KEPT)
+def ascii_runs(term: Term) -> tuple[str, ...]:
     """Of letters and digits, in lower case."""
-    return [run.lower() for run in re.findall("[0-9A-Za-z]+", unicodedata.normalize("NFC", term.text))]
+    return tuple(run.lower() for run in re.findall("[0-9A-Za-z]+", unicodedata.normalize("NFC", term.text)))
 
 
 def letters(term: Term) -> str:
@@ -79,6 +80,7 @@ def letters(term: Term) -> str:
     return re.sub("[^0-9A-Za-z]", "", unicodedata.normalize("NFC", term.text))
 
 
+@lru_cache(maxsize=_TERMS_KEPT)
 def skeleton(term: Term) -> str:
     """An expression for what is left of it once all that `MAY_BE_UNSEEN` is taken out. Empty if that has no letter."""
     left = unicodedata.normalize("NFC", term.text).encode(errors="replace").translate(None, MAY_BE_UNSEEN)
