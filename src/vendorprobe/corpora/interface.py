@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar, Literal, NamedTuple, final
+from typing import ClassVar, Literal, NamedTuple, Protocol, final
 
 from pydantic import ConfigDict
 
@@ -46,6 +46,15 @@ class Checkout:
     revision: str | None = None
 
 
+class ByDigest(Protocol):
+    """Reads files by their digests. It can be pickled, and is not for use by two threads."""
+
+    def __call__(self, digests: Sequence[str]) -> Iterator[bytes | None]:
+        """In order. It may give None for a file, or end early, and `Documents.read` will then say why."""
+
+    def close(self) -> None: ...
+
+
 class Reader:
     """An open corpus. Its attributes are read after the claims have run, so a reader may fetch lazily."""
 
@@ -79,6 +88,10 @@ class Documents(Reader):
     @abstractmethod
     def read(self, entries: Sequence[Entry], view: View) -> Iterator[tuple[Entry, bytes | Unread]]:
         """The content of each of these files, one at a time, in any order. Pages come as UTF-8 text."""
+
+    def by_digest(self) -> ByDigest | None:
+        """A way for other processes to read the files, which spares this one the handing over."""
+        return None
 
     def hit(self, hit: Hit, view: View) -> Hit:
         """The hit with its permalink."""

@@ -6,18 +6,15 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import IO
 
+from vendorprobe.corpora.git.blobs import Blobs
+from vendorprobe.corpora.git.process import start_git
 from vendorprobe.corpora.interface import Entry
 from vendorprobe.corpora.unread import MISSING
 from vendorprobe.errors import DamagedCopy, Unavailable
-from vendorprobe.pipes import widen
-from vendorprobe.tuning import ALLOCATOR
-
-ENVIRONMENT = {"LC_ALL": "C", "GIT_NO_REPLACE_OBJECTS": "1", "GIT_NO_LAZY_FETCH": "1", "GIT_TERMINAL_PROMPT": "0"}
-_BUFFER_BYTES = 1 << 16
 
 
 class GitDir:
@@ -28,19 +25,9 @@ class GitDir:
             raise Unavailable("error", "git is not installed. Install it and run again.")
         self.path = path / ".git" if (path / ".git").exists() else path
 
-    def _start(self, args: Iterable[str], stdin: IO[bytes] | None) -> "subprocess.Popen[bytes]":
-        return subprocess.Popen(
-            ["git", f"--git-dir={self.path}", *args],
-            stdin=stdin or subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=ALLOCATOR | os.environ | ENVIRONMENT,
-            bufsize=_BUFFER_BYTES,
-        )
-
     def attempt(self, *args: str, stdin: IO[bytes] | None = None) -> bytes | None:
         """The command's output, or None if it failed."""
-        with self._start(args, stdin) as process:
+        with start_git(self.path, args, stdin or subprocess.DEVNULL) as process:
             output, _ = process.communicate()
         return output if process.returncode == 0 else None
 
@@ -100,26 +87,19 @@ class GitDir:
 
     def blobs(self, digests: Iterable[str]) -> Iterator[bytes | None]:
         """The content of each, in order; None for one that is missing."""
-        wanted = list(digests)
-        with _file_of("\n".join(wanted).encode()) as requests:
-            process = self._start(("cat-file", "--batch", "--buffer"), requests)
-        assert process.stdout
-        widen(process.stdout)
-        try:
-            for _ in wanted:
-                header = process.stdout.readline().split()
-                if header[1:] == [b"missing"]:
+        wanted, count = list(digests), 0
+        with closing(self.by_digest()) as fetch:
+            for content in fetch(wanted):
+                if content is None:
                     self._drop_if_a_copy()
-                    yield None
-                    continue
-                content = process.stdout.read(int(header[2])) if len(header) == 3 else b""
-                if process.stdout.read(1) != b"\n":
-                    self._drop_if_a_copy()
-                    raise Unavailable("error", "git could not read an object: the repository is damaged. Clone it.")
+                count += 1
                 yield content
-        finally:
-            process.kill()
-            process.communicate()
+        if count < len(wanted):
+            self._drop_if_a_copy()
+            raise Unavailable("error", "git could not read an object: the repository is damaged. Clone it.")
+
+    def by_digest(self) -> Blobs:
+        return Blobs(str(self.path))
 
 
 def _file_of(content: bytes) -> IO[bytes]:

@@ -17,7 +17,7 @@ from vendorprobe.corpora.evidence import Hit
 from vendorprobe.corpora.git import tags
 from vendorprobe.corpora.git.directory import GitDir
 from vendorprobe.corpora.git.remote import CachedRemote
-from vendorprobe.corpora.interface import Checkout, CorpusKind, Documents, Entry, Trail, View
+from vendorprobe.corpora.interface import ByDigest, Checkout, CorpusKind, Documents, Entry, Trail, View
 from vendorprobe.corpora.unread import MISSING, Unread
 from vendorprobe.corpora.versions import in_order
 from vendorprobe.errors import Unavailable
@@ -199,6 +199,9 @@ class GitReader(Documents):
     def read(self, entries: Sequence[Entry], view: View) -> Iterator[tuple[Entry, bytes | Unread]]:
         for entry, content in zip(entries, self.repository.blobs(str(e.digest) for e in entries), strict=True):
             yield entry, MISSING if content is None else content
+
+    def by_digest(self) -> ByDigest:
+        return self.repository.by_digest()
 
     def hit(self, hit: Hit, view: View) -> Hit:
         if (address := self.corpus.web_address) is None:

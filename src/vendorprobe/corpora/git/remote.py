@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 from vendorprobe.corpora import cache, programs
 from vendorprobe.corpora.access import Visit
-from vendorprobe.corpora.git.directory import ENVIRONMENT, GitDir
+from vendorprobe.corpora.git.directory import GitDir
+from vendorprobe.corpora.git.process import ENVIRONMENT
 from vendorprobe.corpora.github.token import token_for_git
 from vendorprobe.errors import Unavailable
 

@@ -10,10 +10,11 @@ from vendorprobe.corpora.unread import MISSING, Unread
 from vendorprobe.lazy import slow_property
 from vendorprobe.probes.history.counting import BlobCounter, Counted
 from vendorprobe.probes.inquiry import OpenCorpus
+from vendorprobe.probes.scan.batches import Listed
 from vendorprobe.probes.scan.findings_cache import FindingsCache
 from vendorprobe.probes.scan.status import TOO_LARGE, EntryStatus
 from vendorprobe.probes.scan.terms import Matcher, Term
-from vendorprobe.probes.scan.workers import Arguments, Workers
+from vendorprobe.probes.scan.workers import Workers
 
 
 class FileVersions:
@@ -53,7 +54,7 @@ class FileVersions:
         return dict(self._blobs[blob].counts) if blob in self._blobs else {}
 
     def contents(self, blobs: list[str]) -> Iterator[bytes]:
-        return (content or b"" for content in (self._repository.blobs(blobs) if blobs else ()))
+        return (content or b"" for content in self._repository.blobs(blobs))
 
     def _scan(self) -> None:
         cache = FindingsCache(self._visit.settings.cache, f"history of {self._reader.corpus.surface()}")
@@ -68,7 +69,7 @@ class FileVersions:
         unknown = (key.partition(" ")[0] for key in cache.digests(cache.bits(keys.values()) & ~answers.examined))
         # A file's versions are stored as deltas of each other, so they are read together.
         due = sorted(unknown, key=self._due.__getitem__)
-        read = self._read(due, sum(sizes[blob] or 0 for blob in due))
+        read = self._read({blob: sizes[blob] or 0 for blob in due})
         unread |= {blob: counted for blob, counted in read.items() if counted.status == MISSING}
         answers.found |= {keys[blob]: counted for blob, counted in read.items() if blob not in unread}
         answers.examined |= cache.bits(keys[blob] for blob in due if blob not in unread)
@@ -76,19 +77,11 @@ class FileVersions:
         self._blobs |= {blob: answers.found[key] for blob, key in keys.items() if key in answers.found} | unread
         self._due = {}
 
-    def _read(self, blobs: list[str], size: int) -> dict[str, Counted]:
-        found = {}
-
-        def delivered() -> Iterator[tuple[str, Arguments]]:
-            for blob, content in zip(blobs, self._repository.blobs(blobs), strict=True):
-                self._visit.progress.checkpoint()
-                if content is None:
-                    found[blob] = Counted(MISSING)
-                else:
-                    yield blob, (content, ending_of(self._due[blob]))
-
-        counter = BlobCounter(tuple(self._terms))
-        for blob, counted in self._visit.client(Workers).map(counter.of_file, delivered(), size):
-            if counted:
-                found[blob] = counted
-        return found
+    def _read(self, sizes: dict[str, int]) -> dict[str, Counted]:
+        workers, counter = self._visit.client(Workers), BlobCounter(tuple(self._terms))
+        listed = {blob: Listed(blob, size, (ending_of(self._due[blob]),)) for blob, size in sizes.items()}
+        read = dict(workers.map_listed(counter.of_file, self._repository.by_digest(), listed, sum(sizes.values())))
+        for blob, content in zip(listed, self._repository.blobs(listed), strict=True):
+            self._visit.progress.checkpoint()
+            read[blob] = Counted(MISSING) if content is None else counter.of_file(content, listed[blob].arguments[0])
+        return {blob: counted for blob, counted in read.items() if counted}

@@ -12,6 +12,7 @@ from vendorprobe.probes.scan.document import Document, Examiner, Unexaminable
 from vendorprobe.probes.scan.status import Classifier, EntryStatus, is_searchable
 
 CRASHED = Unread("a crash", "crash", "vendorprobe crashed on a file. Please report it, with the log.")
+_CLASSIFIER = Classifier()
 
 
 class Failure(NamedTuple):
@@ -32,13 +33,18 @@ class Reply(NamedTuple):
     crash: tuple[BaseException, TracebackType | None] | None = None
 
 
+Examined = tuple[EntryStatus | Failure, list[Reply]]
+
+
 class Examination:
     def __init__(self, examiners: Sequence[Examiner[Any]], groups: Sequence[Sequence[int]]) -> None:
         """A group is the places of some examiners that ask about the same files."""
         self._examiners, self._groups = examiners, groups
         self._crashed: set[int] = set()
+        self.questions = len(examiners)
+        self.is_plugged_in = any(getattr(examiner, "is_plugged_in", False) for examiner in examiners)
 
-    def __call__(self, content: bytes, ending: str, groups: Sequence[int]) -> tuple[EntryStatus | Failure, list[Reply]]:
+    def __call__(self, content: bytes, ending: str, groups: Sequence[int]) -> Examined:
         """An examiner that finds nothing gives no reply."""
         try:
             opened = open_file(content, ending)
@@ -46,7 +52,7 @@ class Examination:
             return Failure(Unread("a reader that stopped", error.reason, error.advice)), []
         except Exception:
             return Failure(CRASHED, traceback.format_exc()), []
-        status = Classifier().examine(opened) or "text"
+        status = _CLASSIFIER.examine(opened) or "text"
         if not groups or not is_searchable(status):
             return status, []
         places = [place for group in groups for place in self._groups[group] if place not in self._crashed]

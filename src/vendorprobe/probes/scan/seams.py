@@ -12,7 +12,8 @@ class Seams:
     """The first seam in a word has two of the word's letters on one side, or all that the word has there."""
 
     def __init__(self, terms: tuple[Term, ...]) -> None:
-        self._terms, self._with_letters, self._with_word = terms, *_by_letters_and_by_word(terms)
+        self._terms = terms
+        self._with_letters, self._with_word = _by_letters_and_by_word(terms)
         # An index in code is a digit after a bracket, which looks like a seam.
         self._letters = "a-z" if all(word.isalpha() for word in self._with_word) else "0-9a-z"
         self.expressions = tuple(map(self._hint, unseen.RARE_HINTS))

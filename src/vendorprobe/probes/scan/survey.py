@@ -17,14 +17,15 @@ from vendorprobe.corpora.reading.files import open_file
 from vendorprobe.corpora.reading.formats import EXTRACTED, ending_of
 from vendorprobe.corpora.reading.pictures import MEDIA
 from vendorprobe.corpora.unread import Unread
+from vendorprobe.probes.scan.batches import Arguments, Listed
 from vendorprobe.probes.scan.document import Document, Examiner
-from vendorprobe.probes.scan.examination import Examination, Failure
+from vendorprobe.probes.scan.examination import Examination, Examined, Failure
 from vendorprobe.probes.scan.findings import Findings
 from vendorprobe.probes.scan.findings_cache import FindingsCache
 from vendorprobe.probes.scan.scope import Scope, key_of
 from vendorprobe.probes.scan.status import LFS_POINTER_BYTES, TOO_LARGE, Classifier, EntryStatus, is_searchable
 from vendorprobe.probes.scan.terms import Matcher
-from vendorprobe.probes.scan.workers import Arguments, Workers
+from vendorprobe.probes.scan.workers import Workers
 
 F = TypeVar("F")
 
@@ -133,22 +134,7 @@ class Survey:
         self, entries: list[Entry], view: View, examination: Examination, questions: list[Findings[Any]], due: _Due
     ) -> None:
         statuses, undelivered = self._statuses[view], set(entries)
-
-        # A PDF is slow and can't be shared, so one that came last would keep all the other cores waiting.
-        pdfs_first = sorted(entries, key=lambda entry: ending_of(entry.path) != ".pdf")
-
-        def delivered() -> Iterator[tuple[Entry, Arguments]]:
-            for entry, content in self.reader.read(pdfs_first, view):
-                self._visit.progress.checkpoint()
-                if isinstance(content, Unread):
-                    statuses[entry.path] = content
-                else:
-                    yield entry, (content, self._ending(entry), due[entry.path])
-
-        is_plugged_in = any(getattr(findings.examiner, "is_plugged_in", False) for findings in questions)
-        size = sum(entry.size or 0 for entry in entries) * max(1, len(questions))
-        workers = self._visit.client(Workers)
-        for entry, (status, replies) in workers.map(examination, delivered(), size, is_local=is_plugged_in):
+        for entry, (status, replies) in self._examined(entries, view, examination, due):
             if isinstance(status, Failure):
                 statuses[entry.path] = status.hole
                 if status.for_the_log:
@@ -159,6 +145,29 @@ class Survey:
             for reply in replies:
                 questions[reply.examiner].note(entry, reply)
         self._refused |= undelivered
+
+    def _examined(
+        self, entries: list[Entry], view: View, examination: Examination, due: _Due
+    ) -> Iterator[tuple[Entry, Examined]]:
+        """In any order. A file that the reader can't deliver gets its status instead."""
+        workers, is_local = self._visit.client(Workers), examination.is_plugged_in
+        # A PDF is slow and can't be shared, so one that came last would keep all the other cores waiting.
+        entries = sorted(entries, key=lambda entry: ending_of(entry.path) != ".pdf")
+        size = sum(entry.size or 0 for entry in entries) * max(1, examination.questions)
+        if fetch := self.reader.by_digest():
+            listed = {e: Listed(str(e.digest), e.size or 0, (self._ending(e), due[e.path])) for e in entries}
+            yield from workers.map_listed(examination, fetch, listed, size, is_local=is_local)
+            entries, size = list(listed), 0
+
+        def delivered() -> Iterator[tuple[Entry, Arguments]]:
+            for entry, content in self.reader.read(entries, view):
+                self._visit.progress.checkpoint()
+                if isinstance(content, Unread):
+                    self._statuses[view][entry.path] = content
+                else:
+                    yield entry, (content, self._ending(entry), due[entry.path])
+
+        yield from workers.map(examination, delivered(), size, is_local=is_local)
 
     def _ending(self, entry: Entry) -> str:
         return ending_of(entry.path) if self.has_files else EXTRACTED

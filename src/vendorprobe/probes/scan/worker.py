@@ -1,4 +1,4 @@
-"""Another process, which calls a function on batches of files. Both ends of the pipe are here.
+"""Another process, which does jobs on batches of files. Both ends of the pipe are here.
 
 The standard library's pools would import the caller's main module once more, or fork beside running threads.
 """
@@ -29,7 +29,7 @@ class Worker:
         self._sending, self._receiving = threading.Lock(), threading.Lock()
 
     def call(self, pickled: bytes, batch: Sequence[tuple[Any, ...]]) -> list[Any] | None:
-        """The function's result for each tuple of arguments. None if anything at all went wrong."""
+        """What the pickled `Job` gives for the batch. None if anything at all went wrong."""
         with ExitStack() as turn:
             try:
                 with self._sending:
@@ -48,7 +48,7 @@ class Worker:
                 return None
 
     def kill(self) -> None:
-        """From any thread. Its reader of PDFs goes with it."""
+        """From any thread. Its git and its reader of PDFs go with it."""
         if (process := self._process) and process.returncode is None:
             with suppress(OSError):
                 os.killpg(process.pid, signal.SIGKILL)
@@ -100,8 +100,7 @@ def serve(requests: IO[bytes], results: IO[bytes]) -> None:
     with suppress(EOFError):
         while True:
             pickled, batch = pickle.load(requests)
-            function = load(pickled)
-            results.write(pickle.dumps([function(*arguments) for arguments in batch], pickle.HIGHEST_PROTOCOL))
+            results.write(pickle.dumps(list(load(pickled)(batch)), pickle.HIGHEST_PROTOCOL))
             results.flush()
 
 

@@ -6,36 +6,20 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, as_completed, wait
-from dataclasses import dataclass, field
+from contextlib import closing
 from queue import SimpleQueue
-from typing import Any, Generic, Self, TypeVar
+from typing import Self, TypeVar
 
 from vendorprobe import limits
 from vendorprobe.corpora.access import Access
+from vendorprobe.corpora.interface import ByDigest
 from vendorprobe.corpora.reading import pdf
+from vendorprobe.probes.scan import batches
+from vendorprobe.probes.scan.batches import Arguments, Batch, Job, Listed
 from vendorprobe.probes.scan.worker import Worker
 
 K = TypeVar("K")
 R = TypeVar("R")
-# A file's content, and whatever else the function takes.
-Arguments = tuple[bytes, *tuple[Any, ...]]
-
-_BATCH_FILES = 200
-# A larger file is not copied to another process.
-_LARGEST_SENT = 8 * limits.MIB
-
-
-@dataclass
-class _Batch(Generic[K]):
-    may_be_sent: bool = True
-    names: list[K] = field(default_factory=list)
-    arguments: list[Arguments] = field(default_factory=list)
-    size: int = 0
-
-    def add(self, name: K, arguments: Arguments) -> None:
-        self.names.append(name)
-        self.arguments.append(arguments)
-        self.size += len(arguments[0])
 
 
 class Workers:
@@ -44,7 +28,7 @@ class Workers:
     def __init__(self, access: Access) -> None:
         self._progress = access.progress
         self._workers = [Worker() for _ in range(min((os.cpu_count() or 1) - 1, limits.WORKERS))]
-        # None stands for this process.
+        # None stands for this process. A worker is here twice, so that its next batch is waiting when it is done.
         self._idle: SimpleQueue[Worker | None] = SimpleQueue()
         for worker in (*self._workers, None, *self._workers):
             self._idle.put(worker)
@@ -79,62 +63,59 @@ class Workers:
         self, function: Callable[..., R], files: Iterable[tuple[K, Arguments]], size: int, *, is_local: bool = False
     ) -> Iterator[tuple[K, R]]:
         """Each file's name and result, in any order. `size` is of them all, counted once for each examiner."""
+        return self._map(Job(function), batches.of_contents(files), size, is_local)
+
+    def map_listed(
+        self, function: Callable[..., R], fetch: ByDigest, files: dict[K, Listed], size: int, *, is_local: bool = False
+    ) -> Iterator[tuple[K, R]]:
+        """As `map`, for files that each process reads for itself. What it leaves in `files` could not be fetched."""
+        with closing(fetch):
+            for name, result in self._map(Job(function, fetch), batches.of_digests([*files.items()]), size, is_local):
+                del files[name]
+                yield name, result
+
+    def _map(self, job: Job[R], due: Iterator[Batch[K]], size: int, is_local: bool) -> Iterator[tuple[K, R]]:
         self._bytes_asked += size
-        batches = _batches(files)
         may_share = not is_local and size >= limits.BATCH_BYTES
         while not (may_share and self._is_worth_sharing):
-            if (batch := next(batches, None)) is None:
+            if (batch := next(due, None)) is None:
                 return
-            yield from self._do_here(function, batch)
-        yield from self._share(function, batches)
+            yield from self._do_here(job, batch)
+        yield from self._share(job, due)
 
-    def _share(self, function: Callable[..., R], batches: Iterable[_Batch[K]]) -> Iterator[tuple[K, R]]:
-        pickled, at_once = pickle.dumps(function), 2 * len(self._workers) + 1
+    def _share(self, job: Job[R], due: Iterable[Batch[K]]) -> Iterator[tuple[K, R]]:
+        pickled, at_once = pickle.dumps(job), 2 * len(self._workers) + 1
         # What can't be sent is slow, and must not keep the other batches from the workers.
         with ThreadPoolExecutor(at_once) as anywhere, ThreadPoolExecutor(1) as here:
             sizes: dict[Future[list[tuple[K, R]]], int] = {}
-            for batch in batches:
+            for batch in due:
                 if batch.may_be_sent:
-                    sizes[anywhere.submit(self._do_anywhere, function, pickled, batch)] = batch.size
+                    sizes[anywhere.submit(self._do_anywhere, job, pickled, batch)] = batch.size
                 else:
-                    sizes[here.submit(self._do_here, function, batch)] = batch.size
+                    sizes[here.submit(self._do_here, job, batch)] = batch.size
                 while sum(sizes.values()) > (at_once + 1) * limits.BATCH_BYTES:
                     for future in wait(sizes, return_when=FIRST_COMPLETED).done:
                         del sizes[future]
                         yield from future.result()
             yield from (result for future in as_completed(sizes) for result in future.result())
 
-    def _do_anywhere(self, function: Callable[..., R], pickled: bytes, batch: _Batch[K]) -> list[tuple[K, R]]:
+    def _do_anywhere(self, job: Job[R], pickled: bytes, batch: Batch[K]) -> list[tuple[K, R]]:
         worker = self._idle.get()
         try:
             self._progress.checkpoint()
             if worker and (results := worker.call(pickled, batch.arguments)) is not None:
-                return list(zip(batch.names, results, strict=True))
-            return self._do_here(function, batch)
+                return [(batch.names[place], result) for place, result in results]
+            return self._do_here(job, batch)
         finally:
             self._idle.put(worker)
 
-    def _do_here(self, function: Callable[..., R], batch: _Batch[K]) -> list[tuple[K, R]]:
+    def _do_here(self, job: Job[R], batch: Batch[K]) -> list[tuple[K, R]]:
         results = []
         with self._here:
             started = time.thread_time()
-            for name, arguments in zip(batch.names, batch.arguments, strict=True):
+            self._progress.checkpoint()
+            for place, result in job(batch.arguments):
                 self._progress.checkpoint()
-                results.append((name, function(*arguments)))
+                results.append((batch.names[place], result))
             self._seconds_here += time.thread_time() - started
         return results
-
-
-def _batches(files: Iterable[tuple[K, Arguments]]) -> Iterator[_Batch[K]]:
-    batch: _Batch[K] = _Batch()
-    for name, arguments in files:
-        # A PDF goes to a process of its own as it is.
-        if len(arguments[0]) > _LARGEST_SENT or pdf.is_pdf(arguments[0]):
-            yield _Batch(False, [name], [arguments], len(arguments[0]))
-            continue
-        batch.add(name, arguments)
-        if batch.size >= limits.BATCH_BYTES or len(batch.names) >= _BATCH_FILES:
-            yield batch
-            batch = _Batch()
-    if batch.names:
-        yield batch
