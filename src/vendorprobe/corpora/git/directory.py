@@ -21,6 +21,8 @@ class GitDir:
     def __init__(self, path: Path, discard: Callable[[], None] | None = None) -> None:
         """`path` is a work tree or a git directory. `discard` drops it, if it is a copy that was fetched whole."""
         self._discard = discard
+        # Of the commits that have been looked up, in seconds.
+        self._times: dict[str, int] = {}
         if shutil.which("git") is None:
             raise Unavailable("error", "git is not installed. Install it and run again.")
         self.path = path / ".git" if (path / ".git").exists() else path
@@ -45,11 +47,15 @@ class GitDir:
             raise DamagedCopy
 
     def commit(self, ref: str) -> str | None:
-        found = self.attempt("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
-        return found.decode().strip() if found else None
+        found = self.attempt("rev-list", "--timestamp", "--no-walk", "--end-of-options", f"{ref}^{{commit}}", "--")
+        if not found:
+            return None
+        seconds, commit = found.decode().split()
+        self._times[commit] = int(seconds)
+        return commit
 
     def date(self, commit: str) -> str:
-        seconds = int(self.output("rev-list", "--timestamp", "-1", commit).split()[0])
+        seconds = self._times.get(commit) or int(self.output("rev-list", "--timestamp", "-1", commit).split()[0])
         return datetime.datetime.fromtimestamp(seconds, datetime.UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
     def last_before(self, commit: str, cutoff: datetime.datetime) -> str | None:

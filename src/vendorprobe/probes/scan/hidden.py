@@ -26,7 +26,9 @@ class Hidden:
         if not kind.lenses:
             return set()
         if kind is formats.PAGES:
-            return set(self._terms)
+            # No sketch holds what its columns and pages may be joined to.
+            seen = (self._first_pass(each.rendition.data, None).offsets for each in document.renditions())
+            return set().union(*seen)
         suspects = glance.apart | glance.split if kind.seam else set(self._terms)
         whole_words = self._whole_words.intersection(glance.offsets)
         if not (suspects or whole_words or self._letterless):
