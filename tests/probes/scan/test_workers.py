@@ -1,7 +1,9 @@
 """Files may be examined in other processes. That changes no result, whatever happens to those processes."""
 
 import os
+import pickle
 import signal
+from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
@@ -9,6 +11,9 @@ import pytest
 from tests.probes.scan.test_findings_cache import CLAIMS
 from vendorprobe import limits
 from vendorprobe.corpora.access import Progress
+from vendorprobe.corpora.git.directory import GitDir
+from vendorprobe.probes.scan import head_start, worker
+from vendorprobe.probes.scan.batches import Job, Listed
 from vendorprobe.probes.scan.tally import Tallier
 from vendorprobe.probes.scan.worker import Worker
 from vendorprobe.probes.scan.workers import Workers
@@ -80,6 +85,52 @@ def test_a_small_run_starts_no_process_until_it_has_taken_long(eager, monkeypatc
     assert set(mapped(process_id).values()) == {os.getpid()}
     monkeypatch.setattr(limits, "SHARED_SECONDS", 0)
     assert set(mapped(process_id).values()) != {os.getpid()}
+
+
+def test_threads_that_share_a_worker_each_get_their_own_results():
+    one, pickled = Worker(), pickle.dumps(Job(len))
+    with ThreadPoolExecutor(2) as pool:
+        results = list(pool.map(lambda size: one.call(pickled, [(b"x" * size,)]), range(0, 2_000_000, 20_000)))
+    one.stop()
+    assert results == [[(0, size)] for size in range(0, 2_000_000, 20_000)]
+
+
+def as_it_is(content, ending):
+    return content
+
+
+@pytest.mark.parametrize("damage", ["lose", "spoil"])
+def test_a_file_that_a_process_cannot_read_for_itself_is_left_to_the_reader(eager, repository, damage):
+    contents = {f"{number}.txt": f"file {number} " * 100 for number in range(6)}
+    repository.commit(contents)
+    directory = GitDir(repository.path)
+    listed = {each.path: Listed(each.digest, each.size, (".txt",)) for each in directory.entries("HEAD")}
+    getattr(repository, damage)("2.txt")
+    with Workers(SimpleNamespace(progress=Progress(None))) as workers:
+        read = dict(workers.map_listed(as_it_is, directory.by_digest(), listed, size=100))
+    assert list(listed) == ["2.txt"]
+    assert read == {path: text.encode() for path, text in contents.items() if path != "2.txt"}
+    assert eager and None not in eager
+
+
+def test_a_request_that_was_left_half_read_does_not_answer_the_next(repository):
+    repository.commit({"a": "first", "b": "second", "c": "third"})
+    directory = GitDir(repository.path)
+    first, second, third = (each.digest for each in directory.entries("HEAD"))
+    fetch = directory.by_digest()
+    assert next(fetch([first, second])) == b"first"
+    assert list(fetch([third] * 500)) == [b"third"] * 500
+    fetch.close()
+
+
+def test_only_a_first_run_starts_a_worker_early_and_that_one_does_the_work(eager, tmp_path, monkeypatch):
+    monkeypatch.setenv("VENDORPROBE_CACHE", str(tmp_path))
+    head_start.give()
+    (early,) = worker._early
+    assert set(mapped(process_id).values()) - {os.getpid()} == {early.pid}
+    (tmp_path / "findings").mkdir()
+    head_start.give()
+    assert not worker._early
 
 
 class Crashing(Tallier):
