@@ -39,6 +39,9 @@ MDX = 'function C(){return _jsxs(_components.p, {children: ["A slow ", _jsx(_com
 SHOWN = {
     "iframe": "<iframe src=/inner></iframe>",
     "nested frames": "<iframe src=/outer></iframe>",
+    "a frame that is sized once it loads": "<iframe src=/inner height=0 onload='fit(this)'></iframe>",
+    "a frame that may play films": "<iframe src=/inner allow='camera; encrypted-media'></iframe>",
+    "a drawing": "<object data=/graph.svg type=image/svg+xml></object>",
     "object": "<object data=/inner></object>",
     "srcdoc": "<iframe srcdoc='<p>A slow decay.</p>'></iframe>",
     "server component": flight(element("p", "A slow ", element("strong", "decay"), ".")),
@@ -52,8 +55,21 @@ SHOWN = {
 @pytest.mark.parametrize("body", SHOWN.values(), ids=SHOWN)
 def test_text_in_frames_and_unmounted_parts_counts_once(check, web, body):
     web.pages |= {"/inner": html("A slow decay."), "/outer": html("<iframe src=inner></iframe>")}
+    web.pages["/graph.svg"] = Reply("<svg><text>A slow decay.</text></svg>", type="image/svg+xml")
     result = check(TITLE + body)
     assert (verdict(result), result.exact) == (("fails", None, 1), True)
+
+
+@pytest.mark.parametrize("control", ["<label for=a>{}</label>", "<a href=/a>{}</a>"])
+def test_controls_that_stand_side_by_side_are_words_of_their_own(check, control):
+    whole = ABSENT.replace("slow decay", "decay") + "whole_word = true"
+    assert verdict(check(TITLE + control.format("Python") + control.format("Decay"), whole)) == ("fails", None, 1)
+
+
+def test_a_description_for_search_engines_is_not_quoted_from(check):
+    hidden = flight(["$", "meta", "1", {"name": "description", "content": "Reads never change a memory."}])
+    page = f"<main>{TITLE}<button aria-expanded=false>Copy</button></main>{hidden}"
+    assert check(page, 'probe = "quote"\ntext = "Reads never change a memory"').outcome == "fails"
 
 
 def test_a_hit_in_a_frame_links_to_the_frame_and_select_leaves_other_frames_out(check, web):
@@ -64,6 +80,10 @@ def test_a_hit_in_a_frame_links_to_the_frame_and_select_leaves_other_frames_out(
 
 
 UNREAD = {
+    "a spinner": MENU.format(f"<main>{TITLE}<div><svg class=spin></svg> Loading…</div></main>"),
+    "a closed question": MENU.format(f"<main>{TITLE}<button aria-expanded=false>How do facts age?</button></main>"),
+    "left to the browser": MENU.format(f"<main>{TITLE}<template data-dgst=BAILOUT></template></main>"),
+    "a script that leaves": f"{TITLE}<script>window.location.replace('/new')</script>",
     "a mount point": MENU.format("<div id=root></div>"),
     "an unknown mount point": "<div>memory, by us</div><div id=x7></div><script src=/app.js></script>",
     "a custom element": MENU.format("<my-manual></my-manual>"),
@@ -99,7 +119,9 @@ ORDINARY = {
     "mounted tabs": MENU.format(TITLE + TABS + "<div role=tabpanel hidden>Other use.</div>"),
     "shipped tabs": TITLE + TABS + flight(element("$L1", "Other use.", title="Expert"), element("$L1", title="Basic")),
     "data in a script": TITLE + "<script>track({campaign: 'a slow decay'})</script>" + flight({"id": "slow decay"}),
-    "a tracker and a film": TITLE + "<iframe src=/t width=0></iframe><iframe src=/v allow=encrypted-media></iframe>",
+    "a tracker and a film": TITLE + "<iframe src=/t width=0></iframe><iframe src=//a.invalid allow=encrypted-media>",
+    "an answered question": MENU.format(f"{TITLE}<h2><button aria-expanded=false>Why?</button></h2><p hidden>So.</p>"),
+    "a script that may leave": f"{TITLE}<script>if (isOld) location.replace('/new')</script>",
 }
 
 

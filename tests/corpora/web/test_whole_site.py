@@ -137,7 +137,7 @@ def test_a_listed_address_that_leads_to_a_page_that_was_read_is_no_hole(project,
 
 
 def test_a_page_that_leads_to_a_login_is_a_hole_even_if_the_login_is_listed(project, web):
-    web.pages |= {"/sitemap.xml": sitemap(["/a", "/gate"]), "/a": redirect("/gate")}
+    web.pages |= {"/sitemap.xml": sitemap(["/a", "/b", "/gate"]), "/a": redirect("/gate"), "/b": page()}
     web.pages["/gate"] = html("memory <input type=password>")
     result = project.check(ABSENT, corpus=web.site())
     assert (result.reason, result.coverage.holes[0].cause) == ("moved", "behind a login")

@@ -13,7 +13,9 @@ _BLOCK_NAMES = """address article aside blockquote body br caption center dd det
 figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav noscript ol optgroup option p
 pre search section summary table tbody template textarea tfoot thead tr ul"""
 # What each tag puts between its text and its neighbours'. Any other is inline, and splits no word.
-BREAKS = dict.fromkeys(_BLOCK_NAMES.split(), "\n") | dict.fromkeys(("td", "th", "button", "text", "title"), "\t")
+BREAKS = dict.fromkeys(_BLOCK_NAMES.split(), "\n") | dict.fromkeys(
+    ("td", "th", "button", "label", "text", "title"), "\t"
+)
 
 # Nothing here reaches past a `<`, so time stays linear.
 # The ranges say [^<"] twice as fast, which counts in a drawing whose attributes are megabytes long.

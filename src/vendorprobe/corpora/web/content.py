@@ -40,9 +40,11 @@ class Content:
                 element.tag = "br"
         self.mains = _mains(root)
         nodes = _LOADING_NODES(root) if any(clue in markup for clue in _MAY_LOAD) else ()
-        self.placeholders = [node.getparent() for node in nodes if _is_placeholder(node)]
+        self.placeholders = [element for element in map(_placeholder, nodes) if element is not None]
         for element in self.placeholders:
             element.text = None
+            for spinner in element:
+                spinner.tail = None
 
     @cached_property
     def prose(self) -> int:
@@ -86,12 +88,14 @@ def _is_named_so(name: str | None) -> bool:
     return bool(name and _NAME.search(name))
 
 
-def _is_placeholder(node: Any) -> bool:
-    element = node.getparent()
-    if not node.is_text or element.tag in ("pre", "code", "li", "td", "th", "dt", "summary", *_NOT_PROSE):
-        return False
+def _placeholder(node: Any) -> Any:
+    """The element whose text only says that it is loading, perhaps after a spinner."""
+    element = node.getparent() if node.is_text else node.getparent().getparent()
+    if element is None or element.tag in ("pre", "code", "li", "td", "th", "dt", "summary", *_NOT_PROSE):
+        return None
     is_quoted = next(element.iterancestors("pre", "code", "li", "td", "p", *_NOT_PROSE), None) is not None
-    return bool(_LOADING.fullmatch(node.strip())) and not is_quoted and not any(each.tail for each in element)
+    is_alone = not any(each.tail for each in element) if node.is_text else text_in(element) == node.strip()
+    return element if _LOADING.fullmatch(node.strip()) and is_alone and not is_quoted else None
 
 
 def _prose(root: Any) -> Iterator[str]:

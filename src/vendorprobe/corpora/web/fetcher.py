@@ -22,7 +22,7 @@ from vendorprobe.corpora.web.text import decode
 from vendorprobe.errors import Unavailable
 
 # Its name and version in a record. Raise it with any change to which requests are made, or to what they add.
-WALK = ("page walk", "2")
+WALK = ("page walk", "3")
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,7 @@ class Fetcher:
         self._visit, self._max_bytes, self.renders = visit, max_bytes, render
         # A run from before links, frames and cookies were followed is replayed without them.
         self.is_early = visit.pin is not None and visit.replay and WALK[0] not in visit.pin.versions
+        self._is_of_another_walk = visit.pin is not None and visit.pin.versions.get(WALK[0]) not in (None, WALK[1])
         self.is_archived = bool(visit.pin.date if visit.pin else visit.settings.as_of)
         self._archive = None
         if cutoff := visit.settings.cutoff:
@@ -64,6 +65,8 @@ class Fetcher:
     def first(self, url: str, max_bytes: int | None = None, capture: str = "") -> Exchange:
         """The first reply, whatever its status."""
         request = Request(urldefrag(url).url, max_bytes or self._max_bytes)
+        if self._is_of_another_walk and not self._tape.can_play(request.url):
+            return Exchange(request.url, {}, 404, {}, b"")  # to that walk, it was no page
         return self._tape.play(request.url, lambda report: self._send(request, report), capture)
 
     def _send(self, request: Request, report: Callable[[Exchange], None]) -> Exchange:

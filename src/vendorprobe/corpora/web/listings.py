@@ -13,7 +13,9 @@ from vendorprobe.corpora.http.exchange import Exchange, resolve
 from vendorprobe.corpora.web.text import decode
 from vendorprobe.errors import Unavailable
 
-_INDEX = re.compile(r"/llms\.txt$|/_llms/|/sitemap[^/]*\.xml(\.gz)?$")
+_SITEMAP = re.compile(r"/sitemap[^/]*\.xml(\.gz)?$")
+_INDEX = re.compile(rf"/llms\.txt$|/_llms/|{_SITEMAP.pattern}")
+_ADDRESS, _ADDRESS_BY_ITSELF = re.compile(r"https?://\S+"), re.compile(r"(?:^|(?<=: ))https?://\S+")
 _CUT_NOTE = re.compile(r"truncat|omitted|cut (short|off)|character limit|not (shown|listed|included)|more pages", re.I)
 # Mintlify stops a generated index at 100,000 characters.
 _CUT_LENGTHS = range(99_000, 100_500)
@@ -61,7 +63,11 @@ def _sitemap(url: str, text: str) -> Listing:
         tuple(resolve(url, loc.text) for loc in root.iterfind(f"{{*}}{tag}/{{*}}loc") if loc.text and loc.text.strip())
         for tag in ("url", "sitemap")
     )
-    return Listing(pages, listings, is_sitemap=True)
+    translations = (resolve(url, link.get("href", "")) for link in root.iterfind("{*}url/{*}link[@hreflang][@href]"))
+    # Some generators list a further sitemap as if it were a page.
+    nested = dict.fromkeys(page for page in pages if _SITEMAP.search(urlsplit(page).path))
+    pages = tuple(page for page in dict.fromkeys((*pages, *translations)) if page not in nested)
+    return Listing(pages, (*listings, *nested), is_sitemap=True)
 
 
 class _EveryLink(MarkdownIt):
@@ -75,6 +81,9 @@ def llms_txt(url: str, text: str) -> Listing:
     unparsed = False
     for block in _EveryLink("commonmark", {"html": False}).disable(["code", "backticks"]).parse(text):
         depth = 0
+        # An item of a list is there to name a page. In prose or beside a link, an address may be an API's.
+        is_an_item = block.level > 1 and not any(token.tag == "a" for token in block.children or ())
+        address = _ADDRESS if is_an_item else _ADDRESS_BY_ITSELF
         for token in block.children or ():
             if token.tag == "a":
                 depth += token.nesting
@@ -82,7 +91,7 @@ def llms_txt(url: str, text: str) -> Listing:
                 links.append(str(token.attrs["href"]))
             elif token.type == "text" and not depth:
                 unparsed |= "](" in token.content
-                links += [found.rstrip(".,:;)") for found in re.findall(r"(?:^|(?<=: ))https?://\S+", token.content)]
+                links += [found.rstrip(".,:;)") for found in address.findall(token.content)]
     targets = [resolve(url, link) for link in links if link and not re.match(r"#|mailto:|tel:", link)]
     nested = dict.fromkeys(target for target in targets if _INDEX.search(urlsplit(target).path))
     last_lines = [line for line in text[-1000:].split("\n")[-4:] if not re.match(r"\s*[-*] +\[.*\]\(.*\)", line)]

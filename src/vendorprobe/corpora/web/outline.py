@@ -11,8 +11,8 @@ from lxml import etree
 
 from vendorprobe.corpora.http.exchange import Exchange, resolve
 from vendorprobe.corpora.web import payload
-from vendorprobe.corpora.web.content import Content
-from vendorprobe.corpora.web.names import route_of
+from vendorprobe.corpora.web.content import MUCH_PROSE, Content
+from vendorprobe.corpora.web.names import route_of, site_of
 from vendorprobe.corpora.web.shell import waits_for_script
 from vendorprobe.corpora.web.switcher import version_list
 from vendorprobe.corpora.web.tabs import folded
@@ -20,8 +20,10 @@ from vendorprobe.corpora.web.text import decode, is_binary, is_pdf
 
 # Pictures, sound, archives, programs, and what a page is built from.
 _NO_PAGE = re.compile(
-    r"\.(png|jpe?g|gif|webp|avif|bmp|ico|svg|tiff?|mp[34]|m4[av]|wav|ogg|mov|webm|woff2?|ttf|otf|css|map|rss|atom|inv"
-    r"|zip|t?gz|bz2|xz|zst|7z|tar|whl|jar|dmg|pkg|exe|msi|deb|rpm|apk|wasm|epub)$|/(rss|atom|feed)(\.xml)?$"
+    r"\.(png|jpe?g|gif|webp|avif|bmp|ico|svg|tiff?|mp[34]|m4[av]|wav|ogg|mov|webm|woff2?|ttf|otf|css|(js|css)\.map|rss|atom|inv"
+    r"|zip|t?gz|bz2|xz|zst|7z|tar|whl|jar|dmg|pkg|exe|msi|deb|rpm|apk|wasm|epub)$"
+    # A feed. Deeper in a site, such a name without a suffix is as likely a page's.
+    r"|/(rss|atom|feed)\.xml$|^(/blog|/news)?/(rss|atom|feed)$"
     # Sphinx's copy of each page's source, and Cloudflare's own addresses.
     r"|/_sources/|^/cdn-cgi/",
     re.I,
@@ -46,6 +48,8 @@ class Outline:
     # The list from which a script builds a menu of versions.
     versions: str | None = None
     asks_password: bool = False
+    # Whether it has little else.
+    is_locked: bool = False
     # Whether a script has yet to fill the page, and whether it has no text of its own until then.
     waits: bool = False
     is_shell: bool = False
@@ -87,16 +91,13 @@ def html_outline(url: str, markup: str, *, rendered: bool) -> Outline:
         value for option in root.iter("option") if re.match(r"https?://|\.{0,2}/\w", value := option.get("value", ""))
     ]
     routes = _routes(base, hrefs, root) if rendered else ()
-    frames = [frame for frame in root.iter(*_FRAME_SOURCES) if _shows_text(frame)]
+    frames = [frame for frame in root.iter(*_FRAME_SOURCES) if _shows_text(frame, base)]
     sources = (
         next(filter(None, map(frame.get, _FRAME_SOURCES[frame.tag])), "") for frame in frames if not frame.get("srcdoc")
     )
     twins = [link.get("href", "") for link in root.iter("link") if link.get("type") == "text/markdown"]
     asks_password = any(field.get("type") == "password" for field in root.iter("input"))
-    links, framed = (
-        (*_pages(base, hrefs), *routes),
-        tuple(each for each in _pages(base, sources) if not _is_player(each)),
-    )
+    links, framed = (*_pages(base, hrefs), *routes), _framed(base, list(sources))
     inline_frames = tuple(filter(None, (frame.get("srcdoc") for frame in frames)))
 
     content = Content(root, markup)
@@ -111,6 +112,7 @@ def html_outline(url: str, markup: str, *, rendered: bool) -> Outline:
         twin=resolve(base, twins[0]) if twins else None,
         versions=version_list(base, content.scripts),
         asks_password=asks_password,
+        is_locked=asks_password and content.prose < MUCH_PROSE and bool(root.xpath("//input[@type = 'password']")),
         waits=waits,
         is_shell=waits and not content.prose,
         folded=labels,
@@ -147,12 +149,21 @@ def _routes(base: str, hrefs: list[str], root: Any) -> tuple[str, ...]:
     return tuple(url for url in routes if url.startswith(("http://", "https://")))
 
 
-def _shows_text(frame: Any) -> bool:
-    """A tracker's frame is invisible, and a player's shows a film."""
-    is_unseen = {frame.get("width"), frame.get("height")} & {"0", "1"} or _UNSEEN.search(frame.get("style", ""))
-    is_film = re.search(r"encrypted-media|picture-in-picture", frame.get("allow", ""))
-    is_media = frame.get("type", "").startswith(("image/", "video/", "audio/"))
-    return not (is_unseen or is_film or is_media or next(frame.iterancestors("noscript"), None) is not None)
+def _shows_text(frame: Any, base: str) -> bool:
+    """A tracker's frame is invisible, and a player's shows a film. A page may size its own frame once it loads."""
+    is_foreign = site_of(resolve(base, frame.get("src") or frame.get("data-src") or "")) != site_of(base)
+    is_tiny = {frame.get("width"), frame.get("height")} & {"0", "1"} and (is_foreign or not frame.get("onload"))
+    is_film = is_foreign and re.search(r"encrypted-media|picture-in-picture", frame.get("allow", ""))
+    is_media = re.match(r"image/(?!svg)|video/|audio/", frame.get("type", ""))
+    is_unseen = _UNSEEN.search(frame.get("style", "")) or next(frame.iterancestors("noscript"), None) is not None
+    return not (is_tiny or is_film or is_media or is_unseen)
+
+
+def _framed(base: str, sources: list[str]) -> tuple[str, ...]:
+    """Unlike a picture's, the text of a drawing in a frame can be selected and searched."""
+    addresses = (resolve(base, source.partition("#")[0].strip()) for source in sources)
+    drawings = (url for url in addresses if re.fullmatch(r"https?://[^?]+\.svg(\?.*)?", url, re.I))
+    return tuple(url for url in dict.fromkeys((*_pages(base, sources), *drawings)) if not _is_player(url))
 
 
 def _is_player(url: str) -> bool:

@@ -87,7 +87,7 @@ def _scan(source: str, everything: bool, nesting: int) -> Iterator[str]:
         is_spare = here.is_spare or here.key in _SPARE_PAGES
         if kind in ("row", "call"):
             tag = token[kind]
-            places.append(_Place("", tag not in _INLINE, is_spare or tag in ("style", "script", "title")))
+            places.append(_Place("", tag not in _INLINE, is_spare or tag in ("style", "script", "title", "meta")))
             yield "" if tag in _INLINE else "\n"
         elif kind == "open":
             places.append(_Place(here.key, is_spare=is_spare))

@@ -62,9 +62,10 @@ def moved(page: Page) -> Doubt:
 
 def _is_file(reply: Exchange) -> bool:
     """A download, such as a Word document or a program."""
-    is_office = reply.media_type.startswith(("application/vnd.openxmlformats", "application/vnd.oasis"))
+    # Servers go by a file's suffix, and so take TypeScript for a video and a CSV file for a workbook.
+    is_download = text.is_binary(reply) and reply.media_type.startswith(("application/", "video/mp2t"))
     is_opaque = reply.media_type == "application/octet-stream" and b"\0" in reply.body[:8000]
-    return is_office or (is_opaque and not text.is_pdf(reply) and not reply.is_html)
+    return is_download or (is_opaque and not text.is_pdf(reply) and not reply.is_html)
 
 
 class Pages(Documents):

@@ -20,6 +20,8 @@ _WIDGET = re.compile(
 )
 _SOURCES = ("data-src", "data-url", "data-include", "hx-get", "src")
 _WRITES = re.compile(r"innerHTML|textContent|innerText|insertAdjacent|\.append|\.html\(|\.load\(|render\(|mount\(")
+# A script that does nothing before it sends the reader on, and the most that such a page says.
+_LEAVES, _STUB_PROSE = re.compile(r"\s*(\w+\.)?location(\.replace\(|\.assign\(|(\.href)?\s*=[^=])"), 200
 _CUSTOM_TAG = re.compile(r"</[a-z0-9]++-")
 
 
@@ -30,13 +32,21 @@ def waits_for_script(content: Content, *, rendered: bool) -> bool:
     is_slight = content.prose < MUCH_PROSE
     if any(is_slight or content.is_in_main(element) for element in content.placeholders):
         return True
+    if content.prose < _STUB_PROSE and not rendered and any(map(_LEAVES.match, content.scripts)):
+        return True
     if is_empty(content.root) or (content.mains and all(map(is_empty, content.mains)) and is_slight):
         return True
     if rendered:
         return not content.prose and any(_MOUNT.fullmatch(name) for name, _ in _empty_places(content))
-    if "api-reference" in content.script_ids:
+    if "api-reference" in content.script_ids or _has_bailed_out(content):
         return True
     return any(_is_awaited(name, element, content) for name, element in _empty_places(content))
+
+
+def _has_bailed_out(content: Content) -> bool:
+    """React marks the place of what the server left for the browser to render."""
+    places = content.root.xpath("//template[@data-dgst]") if "data-dgst" in content.markup else ()
+    return any(content.is_in_main(each) or not content.prose for each in places)
 
 
 def _empty_places(content: Content) -> list[tuple[str, Any]]:

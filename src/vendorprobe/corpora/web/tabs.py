@@ -31,7 +31,7 @@ def folded(content: Content) -> Folded:
     if filled < len(tabs):
         labels += [text_in(tab) or "tab" for tab in tabs if _lacks_panel(tab, by_id, by_default=bool(panels))]
     toggles = [each for each in marked if each.get("role") in (None, "button") and _opens_a_section(each, content)]
-    labels += [text_in(toggle) for toggle in toggles if _lacks_panel(toggle, by_id, by_default=False)]
+    labels += [text_in(each) for each in toggles if _lacks_panel(each, by_id, by_default=_has_no_answer(each))]
     return Folded(tuple(filter(None, labels)), may_be_more=filled < len(tabs) or bool(toggles))
 
 
@@ -49,6 +49,17 @@ def _is_link(tab: Any) -> bool:
 def _opens_a_section(toggle: Any, content: Content) -> bool:
     is_central = content.is_in_main(toggle) or not content.mains
     return is_central and toggle.get("aria-haspopup", "false") == "false" and not _is_link(toggle)
+
+
+def _has_no_answer(toggle: Any) -> bool:
+    """Whether it asks a question, and nothing follows it but the next one. Other closed buttons may open anything."""
+    if not (question := text_in(toggle)).endswith(("?", "？")):
+        return False
+    item = toggle
+    while item.getparent() is not None and text_in(item.getparent()) == question:
+        item = item.getparent()
+    following = next((each for each in item.itersiblings() if not is_empty(each)), None)
+    return following is None or bool(following.xpath("descendant-or-self::*[@aria-expanded]"))
 
 
 def _lacks_panel(control: Any, by_id: dict[str, Any], *, by_default: bool) -> bool:

@@ -10,7 +10,7 @@ from vendorprobe.corpora.web import html
 from vendorprobe.errors import Unavailable
 
 # Raise it with any change here, in html.py or in flattening.py that can change a page's text.
-VERSION = "3"
+VERSION = "4"
 TWIN = "If the page needs JavaScript, use its Markdown twin (often the same address with .md) or the site's llms.txt."
 
 # Browsers read these labels as windows-1252.

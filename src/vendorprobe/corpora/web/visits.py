@@ -21,6 +21,8 @@ from vendorprobe.errors import Unavailable
 
 LOOKALIKE = Unread("same as a made-up address", "control-failed", f"The site says this to any address. {RENDER}")
 _SIGN_IN = re.compile(r"\b(log-?[io]n|sign[-_]?in|sso|oauth2?|authorize)\b", re.I)
+_ACCOUNT = re.compile(r"sign[-_]?up|register|password|account|auth", re.I)
+_PASSWORD_FIELD = re.compile(rb"""type=["']?password""")
 
 
 class _NoPage(Unavailable):
@@ -86,11 +88,13 @@ class Visitor:
         for url, failure in errors.items():
             if not isinstance(failure, _NoPage) and not is_markdown(url):
                 outcome.doubts.append(Doubt("incomplete", f"Only another form of {url} was read. {failure.advice}"))
+        if all(map(self._is_locked, pages)):
+            return Outcome(target, Unread("behind a login", "blocked", _login_advice(pages[0])))
         if stayed := [page for page in pages if not page.has_moved]:
             outcome.links += [page.reply.url for page in pages if page.has_moved]
             pages = stayed + self._html_twin(stayed, outcome)
         elif self._leads_to_login(pages[0]):
-            advice = f"{pages[0].asked} leads to a login. Give the corpus `headers`, or `exclude` the page."
+            advice = _login_advice(pages[0])
             doubts = [Doubt("moved", advice)] if target.is_listed else []
             return Outcome(target, Unread("behind a login", "blocked", advice), doubts=doubts)
         else:
@@ -152,10 +156,20 @@ class Visitor:
             outcome.doubts.append(Doubt("incomplete", advice))
         return []
 
+    def _is_locked(self, page: Page) -> bool:
+        """Whether a form for a password stands in the place of a page that is not about signing in."""
+        if page.has_moved or _SIGN_IN.search(page.asked) or _ACCOUNT.search(page.asked):
+            return False
+        return bool(_PASSWORD_FIELD.search(page.reply.body)) and self.assembler.outline(page.reply).is_locked
+
     def _leads_to_login(self, page: Page) -> bool:
         if self.fetcher.is_early or _SIGN_IN.search(page.asked):
             return False
         return bool(_SIGN_IN.search(page.reply.url)) or self.assembler.outline(page.reply).asks_password
+
+
+def _login_advice(page: Page) -> str:
+    return f"{page.asked} leads to a login. Give the corpus `headers`, or `exclude` the page."
 
 
 def _why(error: Unavailable) -> Unread:
