@@ -37,7 +37,12 @@ def test_versions_sort_by_number_with_prereleases_before_their_release():
 )
 def test_the_tags_of_one_product_are_its_releases(own, expected):
     tags = ["v1", "nightly", "v1.10.0", "v2.0.0-rc.1", "v1.0.0", "0.9", "sdk2@1.0.0", "sdk2@2.0.0", "a==1.0"]
-    assert in_order(series(tags, own), tag_rank, own) == expected
+    assert in_order(series({tag: tag for tag in tags}, own), tag_rank, own) == expected
+
+
+def test_a_tag_without_a_dot_or_with_a_word_for_final_is_a_release():
+    commits = {"v1": "b", "v1.0.RELEASE": "a", "v1.1.Final": "b", "v2": "c", "v2.1": "d", "v3.0.M1": "e"}
+    assert in_order(series(commits, None), tag_rank) == ["v1.0.RELEASE", "v1.1.Final", "v2", "v2.1"]
 
 
 def test_pypi_releases_leave_out_yanked_ones_and_prereleases_unless_named(opened, registries):
