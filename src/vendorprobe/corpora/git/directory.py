@@ -48,7 +48,7 @@ class GitDir:
 
     def commit(self, ref: str) -> str | None:
         found = self.attempt("rev-list", "--timestamp", "--no-walk", "--end-of-options", f"{ref}^{{commit}}", "--")
-        if not found:
+        if not found or ".." in ref:  # a range is no commit
             return None
         seconds, commit = found.decode().split()
         self._times[commit] = int(seconds)

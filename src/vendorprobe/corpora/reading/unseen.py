@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from vendorprobe.corpora.reading import inline, wraps
 
-_TAG = r"<(?:[^<]|<[?%])*>"
+# In a gap or a hint, a tag may reach too far. In a seam it must end where it does, since the next letter is looked at.
+_ANY_TAG = r"<(?:[^<]|<[?%])*>"
+_TAG = r"""<!--[^<]*?-->|<(?:=>|"(?:[^<"]|<[?%])*"|'(?:[^<']|<[?%])*'|<[?%][^<>]*>|[^<>"'])*>"""
 _INLINE_TAG = rf"<\\?/?(?:{inline.TAG_NAMES})(?:\s[^<>]*|/)?>"
-_TAG_IN_ENTITIES = "&lt;(?:[^&<]|&[^l])*&gt;"
+_TAG_IN_ENTITIES = "&lt;(?:[^&<]|&[^l]|&l[^t])*?&gt;"
 _TAG_IN_ESCAPES = r"\\(?:u00|x)3c(?:[^<\\]|\\[^ux]|\\(?:u00|x)2)*\\(?:u00|x)3e"
 _TARGET = r"\]\((?:[^()]|\([^()]*\))*\)|\]\[[^\[\]]*\]"
 _WEB_TARGET = r"\]\(http[^()]*\)"
@@ -25,7 +27,7 @@ _INVISIBLE = "|".join(
 
 _BETWEEN_WORDS = (
     "[^0-9a-z]",
-    *(_TAG, _TAG_IN_ENTITIES, _TAG_IN_ESCAPES, _TARGET, _COLOUR),
+    *(_ANY_TAG, _TAG_IN_ENTITIES, _TAG_IN_ESCAPES, _TARGET, _COLOUR),
     r"&#?\w+;",  # an entity
     r"\\[ux]\{?[0-9a-f]+|\\[a-z0]|%20",  # an escape
     r"""[fr]["']""",  # a string's prefix
@@ -66,19 +68,19 @@ RARE_HINTS = (
     *(rf"\\{escape}{digit}" for escape in ("u00", "x", "u000000") for digit in "234567"),
     *(rf"\\{escape}" for escape in ("ufb0", "u00ad", "xad", "u200b", "u2060")),
     *(rf"\\{escape}\[" for escape in ("e", "033", "x1b", "u001b")),
-    *(f"{_WEB_TARGET}{_LETTER}", f"&gt;{_LETTER}"),
+    *(f"{_WEB_TARGET}{_LETTER}", f"&gt;{_LETTER}", rf"\{{@[cl][^{{}}]*\}}{_LETTER}"),
 )
 
 _IN_ANY_TEXT = "|".join((_SPLIT_STRING, _INVISIBLE, _COLOUR, _TAG_IN_ENTITIES, _WEB_TARGET))
 IN_SOURCE = Seam(
-    f"(?:{_IN_ANY_TEXT}|`|{_INLINE_TAG})+",
+    f"(?:{_IN_ANY_TEXT}|[`}}]|{_INLINE_TAG})+",
     (f"{_LETTER}(?:(?:{_SPLIT_STRING}|<[^<>]*>)+|``?){_LETTER}",),
 )
 
-_IN_PROSE = f"[*~`]|{_TAG}|{_TARGET}"
+_IN_PROSE = f"[*~`]|{_ANY_TAG}|{_TARGET}"
 _LINK = r"\[[^\[\]]*\][(\[]"
 IN_MARKUP = Seam(
-    rf"(?:_*(?:{_IN_ANY_TEXT}|{_IN_PROSE}|!?\[))+_*",
+    rf"(?:_*(?:{_IN_ANY_TEXT}|[*~`]|{_TAG}|{_TARGET}|!?\[))+_*",
     (
         rf"[{LETTERS}*_~`>)\]](?:{_SPLIT_STRING})+[{LETTERS}*_~`<\[]",
         rf"[^\\][{LETTERS}_!](?:(?:{_IN_PROSE})(?:[_\[]|{_IN_PROSE})*{_LETTER}|{_LINK})",

@@ -9,6 +9,6 @@ from vendorprobe.probes.scan import worker
 
 def give() -> None:
     """With no findings in the cache, every file will be examined. A later run seldom needs another process."""
-    with suppress(OSError):
+    with suppress(OSError, RuntimeError):
         if (os.cpu_count() or 1) > 1 and not (cache_folder() / "findings").exists():
             worker.start_early()

@@ -4,8 +4,11 @@ from collections import defaultdict
 from functools import lru_cache
 
 from vendorprobe.corpora.reading import unseen
-from vendorprobe.probes.scan.scanner import Expression, Scanner, offsets_of
+from vendorprobe.probes.scan.scanner import Expression, Scanner
 from vendorprobe.probes.scan.spelling import Term, ascii_runs, compiled
+
+# With more seams than this, a text is sooner sketched than its seams are looked at.
+_BYTES_PER_SEAM, _FEW_SEAMS = 500, 20
 
 
 class Seams:
@@ -23,14 +26,18 @@ class Seams:
         """The caller has scanned the text for `expressions`."""
         if has_a_rare_hint and compiled(f"(?i){unseen.ENCODED}").search(data):
             return set(self._terms)
+        if not (has_a_rare_hint or self._has_a_hint(data, seam)):
+            return set()
+        # The letter of an escape is in no word.
+        search = compiled(rf"(?i)[^\\][{self._letters}]{seam.expression}[{self._letters}]").search
         suspects: set[Term] = set()
-        if has_a_rare_hint or self._has_a_hint(data, seam):
-            # The letter of an escape is in no word.
-            expression = rf"(?i)[^\\][{self._letters}]{seam.expression}[{self._letters}]"
-            offsets = iter(offsets_of(expression, data := b" " + data))
-            for start, end in zip(offsets, offsets, strict=True):
-                suspects |= self._across(data[start : start + 2].lower(), data[end - 1 : end + 1].lower())
-        return suspects
+        data, start = b" " + data, -1
+        for _ in range(_FEW_SEAMS + len(data) // _BYTES_PER_SEAM):
+            if not (found := search(data, start + 1)):
+                return suspects
+            start, end = found.span()
+            suspects |= self._across(data[start : start + 2].lower(), data[end - 1 : end + 1].lower())
+        return set(self._terms)
 
     def _hint(self, hint: str) -> Expression:
         return Expression(hint.replace(unseen.LETTERS, self._letters), case_sensitive=False, once=True)

@@ -96,7 +96,8 @@ def _start() -> "subprocess.Popen[bytes]":
 
 def serve(requests: IO[bytes], results: IO[bytes]) -> None:
     """Until the requests end, as they do when the run is killed."""
-    load = lru_cache(maxsize=8)(pickle.loads)
+    # Three corpora are surveyed at a time. A job that is dropped stops its git.
+    load = lru_cache(maxsize=4)(pickle.loads)
     with suppress(EOFError):
         while True:
             pickled, batch = pickle.load(requests)
