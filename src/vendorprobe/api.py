@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from vendorprobe import limits
+from vendorprobe import limits, shipped
 from vendorprobe.audit.model import Audit
 from vendorprobe.corpora.access import Access, Progress, Settings, find_mirrors
 from vendorprobe.errors import VendorprobeError
@@ -54,6 +54,7 @@ def run_audit(
         allow_unisolated=allow_unisolated,
     )
     select(audit, options)  # a wrong --only or --shard is refused before any folder is made
+    shipped.build()  # before any other thread, behind which each of its many small reads would wait
     with store.drafting(Path(out)) as draft:
         access = Access(audit=audit, evidence=draft.evidence, settings=settings, progress=Progress(progress))
         with preloading("vendorprobe.reports.markdown"), access:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from vendorprobe import limits
+from vendorprobe import limits, shipped
 from vendorprobe.api import run_audit
 from vendorprobe.cli import output
 from vendorprobe.cli.options import AuditArgument, Json, Mirrors, Timeout
@@ -58,6 +58,7 @@ def run(
         raise typer.BadParameter("it says where the site will be, so it needs --site.", param_hint="--url")
     site_address(url)  # a wrong one is refused before the run, not after it
     loaded = load_audit(audit)
+    shipped.build()  # as `run_audit` does, before any other thread
     with output.progress("Checking") as say, preloading("vendorprobe.reports.terminal.summary"):
         record = run_audit(
             loaded,

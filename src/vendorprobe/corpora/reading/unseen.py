@@ -61,14 +61,14 @@ class Seam(NamedTuple):
 # In a hint, this stands for the letters and digits that are looked for.
 LETTERS = "LETTERS"
 _LETTER = f"[{LETTERS}]"
-# How what is encoded, invisible or a colour starts or ends. Plain words cost a scanner next to nothing.
+# How a rare seam, or what is encoded, starts or ends. Plain words cost a scanner next to nothing.
 RARE_HINTS = (
-    *("&#", "lig;", "&shy", "&zerow", "&nobreak", "&negative"),
+    *("&#", "lig;", "&shy", "&zerow", "&nobreak", "&negative", "@code ", "@link"),
     *(r"\xef\xac", r"\xc2\xad", r"\xe2\x80\x8b", r"\xe2\x81\xa0", r"\x1b\["),
     *(rf"\\{escape}{digit}" for escape in ("u00", "x", "u000000") for digit in "234567"),
     *(rf"\\{escape}" for escape in ("ufb0", "u00ad", "xad", "u200b", "u2060")),
     *(rf"\\{escape}\[" for escape in ("e", "033", "x1b", "u001b")),
-    *(f"{_WEB_TARGET}{_LETTER}", f"&gt;{_LETTER}", rf"\{{@[cl][^{{}}]*\}}{_LETTER}"),
+    *(f"{_WEB_TARGET}{_LETTER}", f"&gt;{_LETTER}"),
 )
 
 _IN_ANY_TEXT = "|".join((_SPLIT_STRING, _INVISIBLE, _COLOUR, _TAG_IN_ENTITIES, _WEB_TARGET))
