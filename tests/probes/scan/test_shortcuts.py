@@ -82,6 +82,21 @@ def test_no_shortcut_loses_a_hit_across_what_prose_has_in_any_file(ending):
             assert spared == rendered, text
 
 
+WORDS = st.lists(st.sampled_from(["a", "co", "f", "echo", "wave2", "É"]), min_size=2, max_size=4)
+IN_A_TERM = st.sampled_from([" ", "-", "_", "  ", ".", ", ", "::", " = ", "(", "'", "/", "<", "\\", "%"])
+JOINTS = st.sampled_from(["", " ", "-", "_", "\n", " \n\t", "-\n  ", "\u00a0", "\u2011", "\u00ad"])
+
+
+@settings(max_examples=100)
+@given(data=st.data(), words=WORDS, ending=st.sampled_from([".py", ".md"]))
+def test_the_first_pass_finds_every_spelling_of_a_term(data, words, ending):
+    term = Term(words[0] + "".join(data.draw(IN_A_TERM) + word for word in words[1:]))
+    first, *others = term.words()
+    spelled = first + "".join(data.draw(JOINTS) + word for word in others)
+    document = Document(open_file(f"So {spelled.upper()}".encode(), ending))
+    assert (3, len(document.data)) in matching(Matcher, [term]).spans(document, term)
+
+
 def alone(term, text, ending):
     return count(matching(Matcher, [term]), Document(open_file(text.encode(), ending)), term)
 

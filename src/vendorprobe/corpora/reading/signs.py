@@ -1,19 +1,18 @@
 """What shows, without rendering a text, that `wraps` and `inline` may take letters out of it or mend a word.
 
-The expressions are over bytes, for RE2 or a scanner, and may match too much.
+The expressions are over bytes, for RE2, and may match too much.
 """
 
 import re
 
-from vendorprobe.corpora.reading import escapes, inline, wraps
+from vendorprobe.corpora.reading import escapes, inline, unseen, wraps
 from vendorprobe.corpora.reading.rendition import joined
 
-_SPLIT_STRING = rf"(?:{wraps.GOES_ON}|\\\n[ \t]*)"
 _ODD_CHARACTERS = rf"{inline.INVISIBLE}|{inline.LIGATURE}|\\ufb0[0-4]"
 
 _IN_ANY_TEXT = "|".join(
     (
-        rf"\S{_SPLIT_STRING}\S",
+        rf"\S(?:{unseen.SPLIT_STRING})\S",
         _ODD_CHARACTERS,
         rf"{inline.WIDE}[\x80-\xbf]{{2}}\n",
         r":[a-z]{2,20}:`|>`_|\{@[cl]",  # reStructuredText and Javadoc

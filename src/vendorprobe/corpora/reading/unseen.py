@@ -16,7 +16,7 @@ _TAG_IN_ESCAPES = r"\\(?:u00|x)3c(?:[^<\\]|\\[^ux]|\\(?:u00|x)2)*\\(?:u00|x)3e"
 _TARGET = r"\]\((?:[^()]|\([^()]*\))*\)|\]\[[^\[\]]*\]"
 _WEB_TARGET = r"\]\(http[^()]*\)"
 _COLOUR = r"(?:\x1b|\\+(?:e|033|x1b|u001b))\[[0-9;:]*[mk]"
-_SPLIT_STRING = rf"{wraps.GOES_ON}|\\\n[ \t]*"
+SPLIT_STRING = rf"{wraps.GOES_ON}|\\\n[ \t]*"
 _INVISIBLE = "|".join(
     (
         inline.INVISIBLE,
@@ -71,10 +71,10 @@ RARE_HINTS = (
     *(f"{_WEB_TARGET}{_LETTER}", f"&gt;{_LETTER}"),
 )
 
-_IN_ANY_TEXT = "|".join((_SPLIT_STRING, _INVISIBLE, _COLOUR, _TAG_IN_ENTITIES, _WEB_TARGET))
+_IN_ANY_TEXT = "|".join((SPLIT_STRING, _INVISIBLE, _COLOUR, _TAG_IN_ENTITIES, _WEB_TARGET))
 IN_SOURCE = Seam(
     f"(?:{_IN_ANY_TEXT}|[`}}]|{_INLINE_TAG})+",
-    (f"{_LETTER}(?:(?:{_SPLIT_STRING}|<[^<>]*>)+|``?){_LETTER}",),
+    (f"{_LETTER}(?:(?:{SPLIT_STRING}|<[^<>]*>)+|``?){_LETTER}",),
 )
 
 _IN_PROSE = f"[*~`]|{_ANY_TAG}|{_TARGET}"
@@ -82,7 +82,7 @@ _LINK = r"\[[^\[\]]*\][(\[]"
 IN_MARKUP = Seam(
     rf"(?:_*(?:{_IN_ANY_TEXT}|[*~`]|{_TAG}|{_TARGET}|!?\[))+_*",
     (
-        rf"[{LETTERS}*_~`>)\]](?:{_SPLIT_STRING})+[{LETTERS}*_~`<\[]",
+        rf"[{LETTERS}*_~`>)\]](?:{SPLIT_STRING})+[{LETTERS}*_~`<\[]",
         rf"[^\\][{LETTERS}_!](?:(?:{_IN_PROSE})(?:[_\[]|{_IN_PROSE})*{_LETTER}|{_LINK})",
     ),
 )

@@ -41,8 +41,8 @@ class Clues:
             elif runs and runs != (term.text.lower(),):
                 with_run[max(runs, key=len)].add(term)
         self.expressions = (
-            *(Expression(pattern, False, once=True) for pattern in (*spelled, *with_run)),
-            *(Expression(pattern, False) for pattern in followers),
+            *(Expression(pattern, case_sensitive=False, once=True) for pattern in (*spelled, *with_run)),
+            *(Expression(pattern, case_sensitive=False) for pattern in followers),
         )
         self._spelled = dict(enumerate(spelled.values()))
         self._with_run = dict(enumerate(with_run.values(), len(spelled)))

@@ -75,16 +75,11 @@ def ascii_runs(term: Term) -> tuple[str, ...]:
     return tuple(run.lower() for run in re.findall("[0-9A-Za-z]+", unicodedata.normalize("NFC", term.text)))
 
 
-def letters(term: Term) -> str:
-    """What is left of it in a text from which all that is `NOT_ALPHANUMERIC` has been taken out."""
-    return re.sub("[^0-9A-Za-z]", "", unicodedata.normalize("NFC", term.text))
-
-
 @lru_cache(maxsize=_TERMS_KEPT)
 def skeleton(term: Term) -> str:
     """An expression for what is left of it once all that `MAY_BE_UNSEEN` is taken out. Empty if that has no letter."""
     left = unicodedata.normalize("NFC", term.text).encode(errors="replace").translate(None, MAY_BE_UNSEEN)
-    return re.escape(left.decode()) if letters(term) else ""
+    return re.escape(left.decode()) if ascii_runs(term) else ""
 
 
 @lru_cache(maxsize=_TERMS_KEPT)
