@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from vendorprobe.corpora.evidence import ControlResult
+from vendorprobe.corpora.reading import formats
+from vendorprobe.corpora.reading.files import Text
 from vendorprobe.probes.scan.document import Document
 from vendorprobe.probes.scan.terms import Matcher, Term
 
@@ -18,6 +20,9 @@ def plant_terms(matcher: Matcher, terms: Sequence[Term], specimen: str | None) -
 
 
 def _finds(matcher: Matcher, term: Term, specimen: str | None) -> bool:
-    texts = term.specimens() if specimen is None else [specimen]
-    found = matcher.spans(Document("\n~\n".join(texts).encode()), term)
-    return sum(1 for _ in found) >= len(texts)
+    if specimen is not None:
+        return any(matcher.spans(Document(specimen.encode()), term))
+    spellings = term.specimens()
+    # They are looked for as they are written, so nothing need be hidden in them.
+    planted = Document(Text("\n~\n".join(spellings).encode(), formats.BINARY, ""))
+    return sum(1 for _ in matcher.spans(planted, term)) >= len(spellings)

@@ -35,7 +35,8 @@ class Term(NamedTuple):
 
     def specimens(self) -> list[str]:
         """Spellings that this term must find."""
-        spellings = [joint.join(self.words()) for joint in ("-", "_", " ", "")]
+        words = self.words()
+        spellings = [joint.join(words) for joint in ("-", "_", " ", "")]
         if not self.case_sensitive:
             spellings += ["".join(c.upper() if len(c.upper()) == 1 else c for c in spellings[0])]
         return list(dict.fromkeys(spellings))
