@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 # glibc maps each larger block by itself and unmaps it again, so that every large file costs fresh pages.
 _REUSED_BYTES = 8 << 20
-# The same for a program in C that we start. Other allocators ignore these.
+# For git. In a run's own process, whose threads each keep what they free, it would cost 200 MB.
 ALLOCATOR = {"MALLOC_MMAP_THRESHOLD_": str(_REUSED_BYTES), "MALLOC_TRIM_THRESHOLD_": str(2 * _REUSED_BYTES)}
 
 
@@ -21,5 +21,3 @@ def starting_up() -> Iterator[None]:
         # Much higher, and a site's pages would pile up in the cycles that their parsers leave.
         gc.set_threshold(5_000)
         gc.enable()
-        # glibc raises its threshold to the size of a mapped block that is freed.
-        bytes(_REUSED_BYTES)
