@@ -60,10 +60,9 @@ def test_text_in_frames_and_unmounted_parts_counts_once(check, web, body):
     assert (verdict(result), result.exact) == (("fails", None, 1), True)
 
 
-@pytest.mark.parametrize("control", ["<label for=a>{}</label>", "<a href=/a>{}</a>"])
-def test_controls_that_stand_side_by_side_are_words_of_their_own(check, control):
+def test_labels_that_stand_side_by_side_are_words_of_their_own(check):
     whole = ABSENT.replace("slow decay", "decay") + "whole_word = true"
-    assert verdict(check(TITLE + control.format("Python") + control.format("Decay"), whole)) == ("fails", None, 1)
+    assert verdict(check(TITLE + "<label>Python</label><label>Decay</label>", whole)) == ("fails", None, 1)
 
 
 def test_a_description_for_search_engines_is_not_quoted_from(check):

@@ -21,8 +21,6 @@ _STYLESHEET = f"""
   <template match="text()"><value-of select="."/>{_NODE}</template>
   <template match="{"|".join(_BLOCKS)}">{_LINE}<apply-templates/>{_LINE}</template>
   <template match="{"|".join(_CELLS)}">{_CELL}<apply-templates/>{_CELL}</template>
-  <template match="a[preceding-sibling::node()[1][self::a]][not(ancestor::pre or ancestor::code)]"
-    >{_CELL}<apply-templates/></template>
   <template match="script|style" priority="1"/>
   <template match="title[not(ancestor::svg)]" priority="1">{_CELL}{_CELL}</template>
   <template match="pre[not(ancestor::pre)]" priority="1"

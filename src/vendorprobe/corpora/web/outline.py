@@ -20,7 +20,8 @@ from vendorprobe.corpora.web.text import decode, is_binary, is_pdf
 
 # Pictures, sound, archives, programs, and what a page is built from.
 _NO_PAGE = re.compile(
-    r"\.(png|jpe?g|gif|webp|avif|bmp|ico|svg|tiff?|mp[34]|m4[av]|wav|ogg|mov|webm|woff2?|ttf|otf|css|(js|css)\.map|rss|atom|inv"
+    r"\.(png|jpe?g|gif|webp|avif|bmp|ico|svg|tiff?|mp[34]|m4[av]|wav|ogg|mov|webm|woff2?|ttf|otf|css|rss|atom|inv"
+    r"|(js|css)\.map"
     r"|zip|t?gz|bz2|xz|zst|7z|tar|whl|jar|dmg|pkg|exe|msi|deb|rpm|apk|wasm|epub)$"
     # A feed. Deeper in a site, such a name without a suffix is as likely a page's.
     r"|/(rss|atom|feed)\.xml$|^(/blog|/news)?/(rss|atom|feed)$"
