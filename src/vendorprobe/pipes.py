@@ -1,6 +1,7 @@
-"""Pipes that carry a corpus's files between processes."""
+"""Pipes that carry a corpus's files between processes, and the processes at their other ends."""
 
 import fcntl
+import subprocess
 import sys
 from contextlib import suppress
 from typing import IO
@@ -13,3 +14,9 @@ def widen(pipe: IO[bytes]) -> None:
     if sys.platform == "linux":
         with suppress(PermissionError):
             fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _BYTES)
+
+
+def stop(process: "subprocess.Popen[bytes]") -> None:
+    """Kills it, closes its pipes and waits for it."""
+    with suppress(BrokenPipeError), process:
+        process.kill()

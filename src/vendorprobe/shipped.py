@@ -1,7 +1,6 @@
 """What this copy of the program is made of: its shipped audit, its templates, and a digest of its code."""
 
 import hashlib
-import io
 import os
 from collections.abc import Iterable
 from functools import cache
@@ -21,14 +20,8 @@ def build() -> str:
     for folder, folders, names in os.walk(_PACKAGE):
         folders[:] = [name for name in folders if name != "__pycache__" and (folder, name) != (str(_PACKAGE), "data")]
         code += [f"{folder}/{name}" for name in names if name.endswith((".py", ".toml"))]
-    return digest_of([*sorted(code), *sorted(TEMPLATES.glob("*.j2"))])
+    return digest_of([*map(Path, sorted(code)), *sorted(TEMPLATES.glob("*.j2"))])
 
 
-def digest_of(files: Iterable[str | Path]) -> str:
-    return hashlib.sha256(b"\0".join(map(_content, files))).hexdigest()[:16]
-
-
-def _content(file: str | Path) -> bytes:
-    """Every run reads some hundreds, and a Path and a buffer for each would double the time."""
-    with io.FileIO(file) as stream:
-        return stream.readall()
+def digest_of(files: Iterable[Path]) -> str:
+    return hashlib.sha256(b"\0".join(file.read_bytes() for file in files)).hexdigest()[:16]

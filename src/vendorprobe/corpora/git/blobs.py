@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from vendorprobe.corpora.git.process import start_git
-from vendorprobe.pipes import widen
+from vendorprobe.pipes import stop, widen
 
 # So many fit in the smallest pipe, which thus can't fill up while git waits for its output to be read.
 _ASKED_AT_ONCE = 60
@@ -44,7 +44,7 @@ class Blobs:
     def _read(self, digests: Sequence[str]) -> Iterator[bytes | None]:
         if not (process := self._process):
             process = self._process = start_git(self._git_dir, ("cat-file", "--batch"), subprocess.PIPE)
-            self._stop = weakref.finalize(self, _stop, process)
+            self._stop = weakref.finalize(self, stop, process)
             assert process.stdout
             widen(process.stdout)
         assert process.stdin and process.stdout
@@ -59,8 +59,3 @@ class Blobs:
             if process.stdout.read(1) != b"\n":
                 raise EOFError
             yield content
-
-
-def _stop(process: "subprocess.Popen[bytes]") -> None:
-    with suppress(BrokenPipeError), process:
-        process.kill()

@@ -47,8 +47,10 @@ class GitDir:
             raise DamagedCopy
 
     def commit(self, ref: str) -> str | None:
+        if ".." in ref:  # a range is no commit
+            return None
         found = self.attempt("rev-list", "--timestamp", "--no-walk", "--end-of-options", f"{ref}^{{commit}}", "--")
-        if not found or ".." in ref:  # a range is no commit
+        if not found:
             return None
         seconds, commit = found.decode().split()
         self._times[commit] = int(seconds)

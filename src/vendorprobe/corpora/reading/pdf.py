@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from vendorprobe import limits
 from vendorprobe.errors import Unavailable
+from vendorprobe.pipes import stop
 
 _WORKER = Path(__file__).with_name("pdf_worker.py")
 # A server may put a byte-order mark or blank lines before it.
@@ -93,8 +94,7 @@ class _Worker:
     def _stop(self) -> None:
         if process := self._process:
             self._process = None
-            with suppress(BrokenPipeError), process:
-                process.kill()
+            stop(process)
 
 
 _worker = _Worker()

@@ -97,7 +97,7 @@ def html_outline(url: str, markup: str, *, rendered: bool) -> Outline:
         next(filter(None, map(frame.get, _FRAME_SOURCES[frame.tag])), "") for frame in frames if not frame.get("srcdoc")
     )
     twins = [link.get("href", "") for link in root.iter("link") if link.get("type") == "text/markdown"]
-    asks_password = any(field.get("type") == "password" for field in root.iter("input"))
+    asks_password = _has_password_field(root)
     links, framed = (*_pages(base, hrefs), *routes), _framed(base, list(sources))
     inline_frames = tuple(filter(None, (frame.get("srcdoc") for frame in frames)))
 
@@ -113,13 +113,18 @@ def html_outline(url: str, markup: str, *, rendered: bool) -> Outline:
         twin=resolve(base, twins[0]) if twins else None,
         versions=version_list(base, content.scripts),
         asks_password=asks_password,
-        is_locked=asks_password and content.prose < MUCH_PROSE and bool(root.xpath("//input[@type = 'password']")),
+        # `Content` has taken out the menus and dialogs, where any page may have such a field.
+        is_locked=asks_password and content.prose < MUCH_PROSE and _has_password_field(root),
         waits=waits,
         is_shell=waits and not content.prose,
         folded=labels,
         shipped="" if rendered else payload.shipped_text(content.scripts, everything=is_suspect),
         ships_folded=bool(labels) and payload.names_all(content.scripts, labels),
     )
+
+
+def _has_password_field(root: Any) -> bool:
+    return any(field.get("type") == "password" for field in root.iter("input"))
 
 
 def _pages(base: str, links: Iterable[str]) -> tuple[str, ...]:

@@ -89,14 +89,13 @@ class Visitor:
             if not isinstance(failure, _NoPage) and not is_markdown(url):
                 outcome.doubts.append(Doubt("incomplete", f"Only another form of {url} was read. {failure.advice}"))
         if all(map(self._is_locked, pages)):
-            return Outcome(target, Unread("behind a login", "blocked", _login_advice(pages[0])))
+            return Outcome(target, _behind_a_login(pages[0]))
         if stayed := [page for page in pages if not page.has_moved]:
             outcome.links += [page.reply.url for page in pages if page.has_moved]
             pages = stayed + self._html_twin(stayed, outcome)
         elif self._leads_to_login(pages[0]):
-            advice = _login_advice(pages[0])
-            doubts = [Doubt("moved", advice)] if target.is_listed else []
-            return Outcome(target, Unread("behind a login", "blocked", advice), doubts=doubts)
+            hole = _behind_a_login(pages[0])
+            return Outcome(target, hole, doubts=[Doubt("moved", hole.advice)] if target.is_listed else [])
         else:
             pages, outcome.moved_to = pages[:1], pages[0].reply.url
             outcome.doubts.append(moved(pages[0]))
@@ -168,8 +167,9 @@ class Visitor:
         return bool(_SIGN_IN.search(page.reply.url)) or self.assembler.outline(page.reply).asks_password
 
 
-def _login_advice(page: Page) -> str:
-    return f"{page.asked} leads to a login. Give the corpus `headers`, or `exclude` the page."
+def _behind_a_login(page: Page) -> Unread:
+    advice = f"{page.asked} leads to a login. Give the corpus `headers`, or `exclude` the page."
+    return Unread("behind a login", "blocked", advice)
 
 
 def _why(error: Unavailable) -> Unread:

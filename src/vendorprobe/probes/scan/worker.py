@@ -16,7 +16,7 @@ from functools import lru_cache
 from typing import IO, Any
 
 from vendorprobe import tuning
-from vendorprobe.pipes import widen
+from vendorprobe.pipes import stop, widen
 
 _early: "list[subprocess.Popen[bytes]]" = []
 
@@ -68,8 +68,7 @@ def start_early() -> None:
 
 def _dismiss_early() -> None:
     while _early:
-        with _early.pop() as process:
-            process.kill()
+        stop(_early.pop())
 
 
 def _take() -> "subprocess.Popen[bytes]":
