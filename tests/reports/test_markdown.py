@@ -58,6 +58,12 @@ def test_an_answer_that_nothing_bears_out_is_shown_as_not_checked(project):
     assert "| at least 0 | **inconclusive** (control-failed)" in text
 
 
+def test_a_quotation_is_shown_as_there_or_not_there(project):
+    for content, shown in (("Reads write.", "present, in 1 place"), ("Reads do not.", "not there")):
+        project.check('probe = "quote"\ntext = "Reads write"', {"a.txt": content})
+        assert f"| present | {shown} |" in (project.last_run / "report.md").read_text()
+
+
 def test_other_peoples_text_stays_text(project):
     hostile = "<script>x</script> [a](javascript:b) ![c](d) | `e`"
     html = markdown.render(report(project, {"<img>.txt": f"memory hebbian {hostile}"}, hostile))
