@@ -131,6 +131,18 @@ def test_no_failure_becomes_a_zero_or_a_failed_quote(project, web, page, reason)
     assert web.asked("/docs/page") <= 3
 
 
+@pytest.mark.parametrize(
+    ("sent", "expected"),
+    [(PAGE, ("holds", None)), (PAGE[:-20], ("inconclusive", "incomplete")), ("<p>The memory.", ("holds", None))],
+)
+def test_a_page_that_ends_with_its_connection_must_close_what_it_opened(check, sent, expected):
+    assert why(check(ABSENT, Reply(iter([sent.encode()])))) == expected
+
+
+def test_a_page_of_a_stated_length_may_leave_out_its_end_tags(check):
+    assert check(ABSENT, PAGE.removesuffix("</body></html>")).outcome == "holds"
+
+
 def test_a_shell_that_fails_its_control_suggests_the_markdown_twin(check):
     result = check(QUOTE, html("<nav>Home</nav><script src=app.js></script>"))
     assert why(result) == ("inconclusive", "control-failed")

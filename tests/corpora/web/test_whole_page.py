@@ -10,6 +10,7 @@ from tests.support.web import Reply, html, plain
 ABSENT = 'probe = "count"\nterms = ["slow decay"]\nexpect = 0\n'
 TITLE = "<h1>The memory</h1><p>Facts are kept.</p>"
 MENU = "<nav>memory <a href=/a>Install</a></nav>{}<footer>All about us.</footer><script src=/app.js></script>"
+BAR = "<div role=tablist><button role=tab>Basic</button><button role=tab>Expert</button></div>"
 TABS = "<button role=tab>Basic</button><button role=tab>Expert</button><div role=tabpanel>Plain use.</div>"
 
 
@@ -92,6 +93,11 @@ UNREAD = {
     "an API viewer": MENU.format(f"<main>{TITLE * 50}</main><div id=swagger-ui></div>"),
     "a filled place": TITLE + "<div id=more></div><script>get().then(t => $('#more').html(t))</script>",
     "an empty tab": MENU.format(TITLE + TABS + "<div role=tabpanel hidden></div>"),
+    "tabs that share one unmarked panel": MENU.format(f"{TITLE}<div>{BAR}<div><p>Plain.</p><p>Use.</p></div></div>"),
+    "a script with only the tabs' labels": (
+        f"{TITLE}{TABS}<script>tabs = [{{label: 'Basic', src: '/a'}}, {{label: 'Expert', src: '/b'}}]</script>"
+        "<script>track('a page was seen')</script>"
+    ),
     "an empty section": MENU.format(TITLE + "<button aria-expanded=false aria-controls=s>More</button><p id=s></p>"),
     "a shell in a frame": TITLE + "<iframe src=/shell></iframe>",
 }
@@ -116,6 +122,8 @@ ORDINARY = {
     "a list of links": MENU.format("<main><h1>Index</h1><a href=/a>One</a></main>"),
     "a heading about loading": MENU.format(f"{TITLE}<h2>Loading</h2><pre>Loading…</pre><p>Loading data is easy.</p>"),
     "mounted tabs": MENU.format(TITLE + TABS + "<div role=tabpanel hidden>Other use.</div>"),
+    "unmarked panels": MENU.format(f"{TITLE}<div>{BAR}</div><div><pre>Plain use.</pre><pre hidden>Other.</pre></div>"),
+    "a tracker's object": TITLE + "<object data=//a.invalid/t height=1 onload=sent()></object>",
     "shipped tabs": TITLE + TABS + flight(element("$L1", "Other use.", title="Expert"), element("$L1", title="Basic")),
     "data in a script": TITLE + "<script>track({campaign: 'a slow decay'})</script>" + flight({"id": "slow decay"}),
     "a tracker and a film": TITLE + "<iframe src=/t width=0></iframe><iframe src=//a.invalid allow=encrypted-media>",

@@ -22,6 +22,12 @@ async def receive(response: httpx.Response, max_bytes: int) -> bytes:
     return bytes(raw)
 
 
+def has_no_sure_end(response: httpx.Response) -> bool:
+    """Such a body ends where the connection does, so a broken connection looks like its end."""
+    is_framed = any(name in response.headers for name in ("content-length", "transfer-encoding", "content-encoding"))
+    return not is_framed and response.http_version.startswith("HTTP/1")
+
+
 def inflate(raw: bytes, encoding: str, max_bytes: int) -> bytes:
     """At most one byte past the limit. Raises ValueError for a damaged stream; httpx would pass a truncated one."""
     try:

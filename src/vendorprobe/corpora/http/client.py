@@ -14,7 +14,7 @@ import httpx
 from vendorprobe.audit.model import Audit
 from vendorprobe.corpora.access import Access, Progress, Settings
 from vendorprobe.corpora.http import addresses
-from vendorprobe.corpora.http.bodies import inflate, receive
+from vendorprobe.corpora.http.bodies import has_no_sure_end, inflate, receive
 from vendorprobe.corpora.http.exchange import Exchange, Request, kept
 from vendorprobe.corpora.http.loop import Loop
 from vendorprobe.corpora.http.manners import Manners
@@ -105,7 +105,10 @@ class Client:
             return replace(exchange, fault="incomplete")
         finally:
             await response.aclose()
-        return replace(exchange, fault="too-large") if len(body) > request.max_bytes else replace(exchange, body=body)
+        if len(body) > request.max_bytes:
+            return replace(exchange, fault="too-large")
+        whole = replace(exchange, body=body)
+        return replace(exchange, fault="incomplete") if has_no_sure_end(response) and whole.is_unclosed else whole
 
 
 async def _require_public(request: httpx.Request) -> None:

@@ -86,6 +86,14 @@ class Exchange:
         return self.media_type in ("text/html", "application/xhtml+xml")
 
     @property
+    def is_unclosed(self) -> bool:
+        """Whether it is a page that opens an HTML document and does not close it."""
+        if self.status != 200 or not self.is_html:
+            return False
+        markup = self.body.lower()
+        return b"<html" in markup and b"</html" not in markup and b"</body" not in markup
+
+    @property
     def location(self) -> str | None:
         """Resolved, with its fragment."""
         if not 300 <= self.status < 400 or "location" not in self.headers:

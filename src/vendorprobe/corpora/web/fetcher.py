@@ -22,7 +22,7 @@ from vendorprobe.corpora.web.text import decode
 from vendorprobe.errors import Unavailable
 
 # Its name and version in a record. Raise it with any change to which requests are made, or to what they add.
-WALK = ("page walk", "3")
+WALK = ("page walk", "4")
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from lxml import etree
 
 from vendorprobe.corpora.http.exchange import Exchange, resolve
 from vendorprobe.corpora.web import payload
-from vendorprobe.corpora.web.content import MUCH_PROSE, Content
+from vendorprobe.corpora.web.content import MUCH_PROSE, Content, text_in
 from vendorprobe.corpora.web.names import route_of, site_of
 from vendorprobe.corpora.web.shell import waits_for_script
 from vendorprobe.corpora.web.switcher import version_list
@@ -93,12 +93,10 @@ def html_outline(url: str, markup: str, *, rendered: bool) -> Outline:
     ]
     routes = _routes(base, hrefs, root) if rendered else ()
     frames = [frame for frame in root.iter(*_FRAME_SOURCES) if _shows_text(frame, base)]
-    sources = (
-        next(filter(None, map(frame.get, _FRAME_SOURCES[frame.tag])), "") for frame in frames if not frame.get("srcdoc")
-    )
+    sources = [_source(frame) for frame in frames if not frame.get("srcdoc")]
     twins = [link.get("href", "") for link in root.iter("link") if link.get("type") == "text/markdown"]
     asks_password = _has_password_field(root)
-    links, framed = (*_pages(base, hrefs), *routes), _framed(base, list(sources))
+    links, framed = (*_pages(base, hrefs), *routes), _framed(base, sources)
     inline_frames = tuple(filter(None, (frame.get("srcdoc") for frame in frames)))
 
     content = Content(root, markup)
@@ -119,7 +117,7 @@ def html_outline(url: str, markup: str, *, rendered: bool) -> Outline:
         is_shell=waits and not content.prose,
         folded=labels,
         shipped="" if rendered else payload.shipped_text(content.scripts, everything=is_suspect),
-        ships_folded=bool(labels) and payload.names_all(content.scripts, labels),
+        ships_folded=bool(labels) and payload.carries_tabs(content.scripts, labels, text_in(root)),
     )
 
 
@@ -155,9 +153,13 @@ def _routes(base: str, hrefs: list[str], root: Any) -> tuple[str, ...]:
     return tuple(url for url in routes if url.startswith(("http://", "https://")))
 
 
+def _source(frame: Any) -> str:
+    return next(filter(None, map(frame.get, _FRAME_SOURCES[frame.tag])), "")
+
+
 def _shows_text(frame: Any, base: str) -> bool:
     """A tracker's frame is invisible, and a player's shows a film. A page may size its own frame once it loads."""
-    is_foreign = site_of(resolve(base, frame.get("src") or frame.get("data-src") or "")) != site_of(base)
+    is_foreign = site_of(resolve(base, _source(frame))) != site_of(base)
     is_tiny = {frame.get("width"), frame.get("height")} & {"0", "1"} and (is_foreign or not frame.get("onload"))
     is_film = is_foreign and re.search(r"encrypted-media|picture-in-picture", frame.get("allow", ""))
     is_media = re.match(r"image/(?!svg)|video/|audio/", frame.get("type", ""))

@@ -59,10 +59,15 @@ def shipped_text(scripts: Sequence[str], *, everything: bool) -> str:
     return "\n".join(filter(None, (line.strip() for line in "".join(parts).split("\n"))))
 
 
-def names_all(scripts: Sequence[str], labels: Sequence[str]) -> bool:
-    """Scripts that spell out each tab's label are where the tabs come from."""
-    source = _ESCAPE.sub(_unescaped, _ESCAPE.sub(_unescaped, "\n".join(scripts))).lower()
-    return all(label.lower() in source for label in labels)
+def carries_tabs(scripts: Sequence[str], labels: Sequence[str], shown: str) -> bool:
+    """Scripts that spell out each tab's label are where the tabs come from, if they have text that is not `shown`."""
+    wanted = [label.lower() for label in labels]
+    sources = {script: _ESCAPE.sub(_unescaped, _ESCAPE.sub(_unescaped, script)).lower() for script in scripts}
+    if not all(any(label in source for source in sources.values()) for label in wanted):
+        return False
+    # Next.js cuts one stream into many scripts.
+    naming = [each for each in scripts if _FLIGHT_CHUNK.search(each) or any(label in sources[each] for label in wanted)]
+    return any(passage not in shown for passage in shipped_text(naming, everything=True).split("\n"))
 
 
 def _flight(stream: str) -> tuple[str, list[str]]:

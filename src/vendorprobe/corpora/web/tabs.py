@@ -1,11 +1,14 @@
 """Finds the tabs and collapsed sections whose content a page has not put into its HTML."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from vendorprobe.corpora.web.content import Content, is_empty, text_in
 
 _TAB = re.compile(r"""role=["']?tab""")
+_BOXES = ("div", "section", "pre")
 
 
 class Folded(NamedTuple):
@@ -29,7 +32,8 @@ def folded(content: Content) -> Folded:
     panels = [each for each in marked if each.get("role") == "tabpanel"]
     filled = sum(not is_empty(each) for each in (*panels, *content.root.iter("template")))
     if filled < len(tabs):
-        labels += [text_in(tab) or "tab" for tab in tabs if _lacks_panel(tab, by_id, by_default=bool(panels))]
+        by_default = bool(panels) or not all(map(_has_a_box_for_each_tab, set(map(_bar_of, tabs))))
+        labels += [text_in(tab) or "tab" for tab in tabs if _lacks_panel(tab, by_id, by_default=by_default)]
     toggles = [each for each in marked if each.get("role") in (None, "button") and _opens_a_section(each, content)]
     labels += [text_in(each) for each in toggles if _lacks_panel(each, by_id, by_default=_has_no_answer(each))]
     return Folded(tuple(filter(None, labels)), may_be_more=filled < len(tabs) or bool(toggles))
@@ -44,6 +48,30 @@ def _holds_only_its_summary(details: Any) -> bool:
 def _is_link(tab: Any) -> bool:
     """A tab that leads to another page is a menu."""
     return any(not link.get("href", "#").startswith(("#", "javascript:")) for link in tab.iter("a"))
+
+
+def _bar_of(tab: Any) -> Any:
+    """The element that holds it and the tabs beside it. A tab that is alone is its own."""
+    return next((each for each in tab.iterancestors() if _tabs_in(each) > 1), tab)
+
+
+def _has_a_box_for_each_tab(bar: Any) -> bool:
+    """For panels that are not marked as such: whether as many boxes stand side by side after it as it has tabs."""
+    boxes = (each for each in (*bar.iterdescendants(*_BOXES), *_following_boxes(bar)) if not is_empty(each))
+    rows = Counter((box.getparent(), box.tag) for box in boxes if not _tabs_in(box))
+    return max(rows.values(), default=1) >= _tabs_in(bar)
+
+
+def _tabs_in(element: Any) -> int:
+    return int(element.xpath("count(descendant-or-self::*[@role = 'tab'])"))
+
+
+def _following_boxes(bar: Any) -> Iterator[Any]:
+    """Those in the nearest element that has more than the bar. A wrapper around a bar may scroll it."""
+    for holder in (bar, *bar.iterancestors()):
+        if after := [each for each in holder.itersiblings() if not is_empty(each)]:
+            return (box for each in after for box in each.iter(*_BOXES))
+    return iter(())
 
 
 def _opens_a_section(toggle: Any, content: Content) -> bool:
