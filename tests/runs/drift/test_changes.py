@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -133,3 +134,16 @@ def test_diff_names_the_commit_that_did_it_and_links_the_comparison(project, rep
 def test_punctuation_just_outside_a_quote_is_no_difference():
     assert word_difference("a is off", '("a is on') == [("same", "a is"), ("old", "off"), ("new", "on")]
     assert word_difference("x = None", "y = None,") == [("old", "x"), ("new", "y"), ("same", "= None")]
+
+
+@pytest.mark.parametrize("place", [shutil.copytree, shutil.move], ids=["copied", "renamed"])
+@pytest.mark.parametrize("is_rewritten", [False, True])
+def test_a_run_under_another_name_counts_once_and_in_its_own_place(project, place, is_rewritten):
+    old, new = (record(project, ABSENT, {"a.md": text}) for text in ("memory", "memory decay"))
+    place(old, project.reports / "baseline")
+    place(new, project.reports / "0-latest")
+    if is_rewritten:
+        file = project.reports / "baseline/run.json"
+        file.write_text(json.dumps(json.loads(file.read_text()), sort_keys=True))
+    assert [entry.run for entry in History(project.reports).entries] == [old.name, new.name]
+    assert project.call("check").returncode == 1

@@ -2,13 +2,14 @@
 
 import gc
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from vendorprobe import limits
 from vendorprobe.errors import RecordError
 from vendorprobe.runs.drift.walk import Walk
-from vendorprobe.runs.record.parser import StoredRun
-from vendorprobe.runs.record.store import EVIDENCE, RECORD
+from vendorprobe.runs.record.parser import StoredRun, recorded_id
+from vendorprobe.runs.record.store import EVIDENCE, RECORD, is_id
 
 
 class History(Walk):
@@ -41,12 +42,29 @@ def _split(reports: Path) -> tuple[list[Path], StoredRun]:
     """The folders before the newest whole run, and that run."""
     if (reports / RECORD).exists():
         raise RecordError(f"{reports} is one run. Name the folder that holds it, {reports.parent}.")
-    folders = sorted(filter(_is_run, reports.glob("[!.]*")))
+    folders = _oldest_first(reports)
     held = "only runs made with --only, --shard or --as-of" if folders else "no run"
     while folders:
         if not (run := StoredRun(folders.pop())).heading.options.is_partial:
             return folders, run
     raise RecordError(f"{reports} holds {held}. Make a whole one with `vendorprobe run`, or `merge` the shards.")
+
+
+def _oldest_first(reports: Path) -> list[Path]:
+    """Each run once, whatever its folder is called. Of copies, the one that is named by its id stands for all."""
+    folders = sorted(filter(_is_run, reports.glob("[!.]*")))
+    by_id = {folder.name: folder for folder in folders if is_id(folder.name)}
+    for folder in folders:
+        if not is_id(folder.name):
+            by_id.setdefault(_id_of(folder), folder)
+    return [by_id[run] for run in sorted(by_id)]
+
+
+def _id_of(folder: Path) -> str:
+    """A record too damaged to give one goes by its folder's name."""
+    with suppress(RecordError):
+        return recorded_id(folder)
+    return folder.name
 
 
 def _is_run(folder: Path) -> bool:

@@ -6,6 +6,7 @@ with only the rows that are shown becoming models.
 
 import datetime
 import os
+import re
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypedDict, get_args
@@ -22,6 +23,8 @@ from vendorprobe.runs.record.stored import RunHeading, StoredAnswer, StoredPart,
 from vendorprobe.runs.record.stored_rows import StoredRows
 
 _STATUSES = {status: status for status in get_args(AnswerStatus)}
+# How a record begins, unless something has rewritten it.
+_OPENING = re.compile(rb'\{\s*"format": ?\d+,\s*"id": ?"([\w.-]+)"')
 
 
 class _Skimmed(TypedDict, total=False):
@@ -126,6 +129,13 @@ def _parsed(content: bytes) -> Any:
     except ValueError:
         # As text, a byte-order mark is passed over, and another encoding is named as the fault.
         return from_json(content.decode("utf-8-sig"))
+
+
+def recorded_id(run: Path) -> str:
+    """From the record's first bytes where it can be, so even one that was cut short has it. Raises `RecordError`."""
+    with undamaged(run / RECORD), (run / RECORD).open("rb") as stream:
+        opening = _OPENING.match(stream.read(200))
+    return opening[1].decode() if opening else StoredRun(run).heading.id
 
 
 def read_record(run: str | os.PathLike[str]) -> Record:

@@ -3,6 +3,7 @@
 import contextlib
 import datetime
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -22,6 +23,10 @@ def run_id(started: datetime.datetime) -> str:
 
 def start_of(run: str) -> datetime.datetime:
     return datetime.datetime.strptime(run, _ID)
+
+
+def is_id(name: str) -> bool:
+    return re.fullmatch(r"\d{4}-\d\d-\d\dT\d{6}\.\d{6}Z", name) is not None
 
 
 def is_id_of(run: str, started: datetime.datetime) -> bool:
