@@ -96,3 +96,13 @@ def test_text_that_marks_nothing_up_gets_no_backslash(text):
 )
 def test_a_mark_of_direction_is_kept_only_if_it_is_closed_and_overrides_nothing(text, shown):
     assert for_markdown(text) == shown
+
+
+def test_the_count_of_each_term_is_a_bound_where_the_row_is(project):
+    claim = 'probe = "count"\nterms = ["decay", "hebbian"]'
+    for files, said in (({}, "decay 1, hebbian 0"), ({"b.zst": b"\x28\xb5\x2f\xfd"}, "decay ≥ 1, hebbian ≥ 0")):
+        project.check(claim, {"a.md": "decay", **files})
+        project.call("site")
+        assert said in (project.last_run / "report.md").read_text()
+        assert said in next((project.root / "site/vendors").iterdir()).read_text()
+        assert said in project.call("explain", project.last_run, "it").stdout

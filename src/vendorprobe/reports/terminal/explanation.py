@@ -44,7 +44,7 @@ def _row(row: RowView) -> Iterator[Text]:
     yield Text.assemble(text(result.corpus, "bold"), ": ", (outcome, STYLES[result.outcome]), ", ", text(row.today))
     facts = [
         ("why", result.advice),
-        ("by term", ", ".join(f"{term} {count:,}" for term, count in result.by_term.items())),
+        ("by term", ", ".join(f"{term} {wording.term_count(result, term)}" for term in result.by_term)),
         ("searched", row.searched),
         ("not searched", "; ".join(row.not_searched)),
         ("pin", row.read.pin),
