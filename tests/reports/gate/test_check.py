@@ -140,3 +140,12 @@ def test_a_run_that_lost_its_record_is_damaged_unless_only_its_ignored_evidence_
         (project.last_run / name).unlink()
         codes.append(project.call("check").returncode)
     assert codes == [2, 0]
+
+
+def test_junit_has_an_error_for_a_run_that_is_too_old(project):
+    project.check(QUOTE, {"a.md": OFF})
+    for days, counts in ((1, ("1", "0")), (0, ("2", "1"))):
+        project.call("check", "--allow-inconclusive", "--max-age", days, "--junit", "junit.xml")
+        suite = ElementTree.parse(project.root / "junit.xml").find("testsuite")
+        assert (suite.get("tests"), suite.get("errors")) == counts
+    assert "days old" in suite.find("testcase/error").get("message")

@@ -1,4 +1,4 @@
-"""A decision as JUnit XML: one case per row."""
+"""A decision as JUnit XML: one case per row, and one for a run that is too old."""
 
 from collections import Counter
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
@@ -31,6 +31,9 @@ def junit(decision: Decision, *, allow_inconclusive: bool) -> bytes:
             continue
         SubElement(case, tag, message=printable(message)).text = printable(text)
         counts[tag] += 1
+    if decision.too_old:
+        SubElement(SubElement(suite, "testcase", classname="run", name="--max-age"), "error", message=decision.too_old)
+        counts["error"] += 1
     totals = {
         "tests": len(suite),
         "failures": counts["failure"],
