@@ -147,3 +147,15 @@ def test_a_run_under_another_name_counts_once_and_in_its_own_place(project, plac
         file.write_text(json.dumps(json.loads(file.read_text()), sort_keys=True))
     assert [entry.run for entry in History(project.reports).entries] == [old.name, new.name]
     assert project.call("check").returncode == 1
+
+
+@pytest.mark.parametrize("set_aside", ["", 'set_aside = [{ path = "b.md", why = "Generated." }]'])
+def test_a_hit_in_a_file_that_the_other_run_did_not_read_is_neither_new_nor_vanished(project, set_aside):
+    claim = MEASURED + "expect = { at_most = 3 }"
+    corpus = f'kind = "folder"\npath = "docs"\nmax_bytes = 99\n{set_aside}'
+    project.check(claim, {"a.md": "decay\ndecay", "b.md": "decay"}, corpus)
+    project.check(claim, {"a.md": "decay", "b.md": "decay" + " x" * 99, "c.md": "decay\n" * 3}, corpus)
+    runs = sorted(project.reports.glob("2*"))
+    (broke,), (recovered,) = between(*runs), between(*runs[::-1])
+    assert [hit.path for hit in broke.vanished_hits] == [hit.path for hit in recovered.new_hits] == ["a.md"]
+    assert {hit.path for hit in broke.new_hits} == {"c.md"}

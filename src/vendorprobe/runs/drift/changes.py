@@ -125,7 +125,7 @@ def _only_in(one: Observation | None, other: Observation | None) -> list[Hit]:
     theirs = other.result.hits
     # A list that was cut short says nothing of the files from its last one on.
     horizon = theirs[-1].path if len(theirs) >= limits.HITS else None
-    left = [hit for hit in one.result.hits if horizon is None or hit.path < horizon]
+    left = [hit for hit in _within_reach(one.result.hits, other) if horizon is None or hit.path < horizon]
     surplus = Counter((hit.path, hit.term, hit.commit) for hit in left)
     surplus.subtract((hit.path, hit.term, hit.commit) for hit in theirs)
     familiar = {_line(hit) for hit in theirs}
@@ -135,6 +135,15 @@ def _only_in(one: Observation | None, other: Observation | None) -> list[Hit]:
             surplus[hit.path, hit.term, hit.commit] -= 1
             found.append(hit)
     return found
+
+
+def _within_reach(hits: tuple[Hit, ...], other: Observation) -> list[Hit]:
+    """Those in files that the `other` run is known to have read whole."""
+    result = other.result
+    unread = {gap.path for gap in (*other.read.unread, *(result.coverage.holes if result.coverage else ()))}
+    # A bound can't name all that it missed, such as the pages behind one that failed. Only its hits show what it read.
+    opened = {(hit.path, hit.commit) for hit in result.hits}
+    return [hit for hit in hits if hit.path not in unread and (result.exact or (hit.path, hit.commit) in opened)]
 
 
 def _line(hit: Hit) -> tuple[str, object]:
