@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from tests.support.web import html
-from vendorprobe import VendorprobeError
+from vendorprobe import VendorprobeError, load_audit, run_audit
 from vendorprobe.reports.markdown import render_report
 from vendorprobe.runs.merge import merge_shards
 
@@ -45,3 +45,17 @@ def test_missing_repeated_and_mismatched_shards_are_refused(project, shards):
         with pytest.raises(VendorprobeError, match=cause):
             merge_shards([*shards[:2], *last], project.root / "merged", render_report)
     assert not (project.root / "merged").exists()
+
+
+@pytest.mark.parametrize(("written", "downloaded"), [("shards/deep", None), ("reports", "temp/artifacts")])
+def test_a_merged_run_finds_the_audits_folder_wherever_its_shards_lay(project, tmp_path, written, downloaded):
+    project.write({"docs/a.md": "memory", "../audit.toml": 'title = "Another"', "../temp/audit.toml": "not TOML"})
+    project.claim('probe = "files"')
+    out = project.root / written
+    for index in (1, 2):
+        run_audit(load_audit(project.root), out, shard=(index, 2))
+    if downloaded:
+        out = out.rename(tmp_path / downloaded)
+    merged = merge_shards(list(out.glob("2*")), project.reports, render_report)
+    assert merged.home == "../.."
+    assert project.cli("verify", project.reports / merged.id, cwd="/").returncode == 0

@@ -2,7 +2,9 @@
 
 import datetime
 import shutil
+import tomllib
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from vendorprobe import shipped
@@ -36,6 +38,7 @@ def merge_shards(runs: Sequence[Path], out: Path, report: Callable[[Record], str
             "id": store.run_id(started),
             "finished": max(shard.finished for shard in shards),
             "options": options,
+            "home": _home(first, dict(zip(runs, shards, strict=True)), out),
             "build": first.build if all(shard.build == shipped.build() for shard in shards) else None,
             "versions": dict(sorted(versions.items())),
             "corpora": {name: corpora[name] for name in first.audit.corpora if name in corpora},
@@ -52,6 +55,26 @@ def merge_shards(runs: Sequence[Path], out: Path, report: Callable[[Record], str
                 shutil.copytree(evidence, draft.evidence, symlinks=True, dirs_exist_ok=True)
         draft.publish(merged, report(merged))
     return merged
+
+
+def _home(first: Record, shards: dict[Path, Record], out: Path) -> str | None:
+    """A shard's own way leads to the audit only from where it was written, and a downloaded one lies anywhere."""
+    title = first.audit.title
+    if first.home and _holds_audit((out / "run").resolve() / first.home, title):
+        return first.home
+    for run, shard in shards.items():
+        if shard.home and _holds_audit(folder := store.run_folder(run).resolve() / shard.home, title):
+            return store.way_home(folder, out)
+    return first.home
+
+
+def _holds_audit(folder: Path, title: str) -> bool:
+    """The record does not say what the audit's file is called."""
+    for file in folder.resolve().glob("*.toml"):
+        with suppress(OSError, ValueError):
+            if tomllib.loads(file.read_text("utf-8-sig")).get("title") == title:
+                return True
+    return False
 
 
 def _require_one_run(shards: dict[str, Record], given: int) -> None:

@@ -1,7 +1,6 @@
 """One run, from an audit to its record."""
 
 import datetime
-import os
 from pathlib import Path
 from typing import cast
 
@@ -52,9 +51,7 @@ def make_record(access: Access, options: Options, out: Path) -> Record:
 
 
 def _home(audit: Audit, out: Path) -> str | None:
-    """Any longer way from the run to the audit would spell out this machine's folders."""
     tables = cast(list[CorpusKind | Probe], [*audit.corpora.values(), *audit.claims.values()])
     if not any(table.needs_audit_folder() for table in tables):
         return None
-    way = Path(os.path.relpath(audit.folder.resolve(), out.resolve() / "run"))
-    return way.as_posix() if sum(part != ".." for part in way.parts) <= 1 else None
+    return store.way_home(audit.folder, out)

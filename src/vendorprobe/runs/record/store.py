@@ -61,5 +61,11 @@ def drafting(out: Path) -> Iterator[Draft]:
         raise RecordError(f"{out}: the run can't be written: {error.strerror}. Nothing was recorded.") from None
 
 
+def way_home(audit_folder: Path, out: Path) -> str | None:
+    """From a run in `out`. Any longer way than to a folder above or beside it would spell out this machine's."""
+    way = Path(os.path.relpath(audit_folder.resolve(), out.resolve() / "run"))
+    return way.as_posix() if sum(part != ".." for part in way.parts) <= 1 else None
+
+
 def run_folder(run: str | os.PathLike[str]) -> Path:
     return Path(run).parent if Path(run).name in (RECORD, REPORT) else Path(run)
