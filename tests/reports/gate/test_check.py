@@ -1,4 +1,5 @@
 import json
+import shutil
 from xml.etree import ElementTree
 
 import pytest
@@ -9,6 +10,8 @@ from tests.support.web import Reply, html
 OFF = "Memory decay is opt-in and off by default."
 ON = "Memory decay is opt-in and on by default."
 QUOTE = f'probe = "quote"\ntext = "{OFF}"\n'
+KNOWN = 'probe = "count"\nterms = ["decay"]\nexpect = 0\nknown = { why = "Reported.", value = 1 }'
+UNREAD = {"b.zst": b"\x28\xb5\x2f\xfd"}
 
 
 def week(project, web, page, *flags):
@@ -76,10 +79,9 @@ def test_a_surface_gets_an_issue_only_after_three_unreadable_runs(project, web, 
 
 
 def test_known_lets_exactly_its_value_pass_and_is_pointed_out_once_it_no_longer_applies(project):
-    claim = 'probe = "count"\nterms = ["decay"]\nexpect = 0\nknown = { why = "Reported.", value = 1 }'
     seen = []
     for text in ("decay", "decay decay", "nothing"):
-        project.check(claim, {"a.md": text})
+        project.check(KNOWN, {"a.md": text})
         result = json.loads(project.call("check", "--json").stdout)
         seen.append((result["exit"], result["outdated_known"]))
     assert seen == [(0, []), (1, ["it"]), (0, ["it"])]
@@ -149,3 +151,15 @@ def test_junit_has_an_error_for_a_run_that_is_too_old(project):
         suite = ElementTree.parse(project.root / "junit.xml").find("testsuite")
         assert (suite.get("tests"), suite.get("errors")) == counts
     assert "days old" in suite.find("testcase/error").get("message")
+
+
+def test_an_outage_does_not_hide_a_failing_bound_behind_an_older_known_value(project):
+    project.check(KNOWN, {"a.md": "decay"})
+    project.check(KNOWN, {"a.md": "decay " * 6, **UNREAD})
+    shutil.rmtree(project.root / "docs")
+    for _ in range(2):
+        project.run()
+        done = project.call("check", "--allow-inconclusive")
+        assert (done.returncode, "found at least 6" in done.stdout) == (3, True)
+    project.check(KNOWN.replace("decay", "hebbian"))
+    assert project.call("check", "--allow-inconclusive").returncode == 0

@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.site import EXPERIMENT, IN_PARTS, OFF, ON, broken_links, build, page, record, words
 from vendorprobe import limits
+from vendorprobe.runs.drift.history import History
 
 URL = "https://example.com/audit/"
 RED = "#a8271d"
@@ -142,3 +143,15 @@ def test_the_runs_of_a_sample_that_was_replaced_are_no_part_of_the_history(proje
     project.write({"audit.toml": (project.root / "audit.toml").read_text().replace('"Test"', '"Renamed"')})
     project.run()
     assert [line[11:] for line in log(project)] == ["Nothing changed.", "The first run."]
+
+
+def test_an_outage_of_a_measured_bound_is_no_news(project):
+    size = '[claims.size]\nsays = "So."\nprobe = "count"\ncorpus = "more"\nterms = ["memory"]\n'
+    more = '[corpora.more]\nkind = "folder"\nvendor = "alpha"\npath = "more"\n'
+    audit = IN_PARTS.replace('["off"]', '["off", "size"]') + size + more
+    for is_there in (True, False, False, True):
+        shutil.rmtree(project.root / "more", ignore_errors=True)
+        project.write({"more/a.md": "no hit, and no control"} if is_there else {})
+        week(project, audit=audit)
+    kinds = [[change.kind for change in entry.answers] for entry in History(project.reports).entries]
+    assert (kinds, feed(project)) == ([[], ["outage"], [], ["outage"]], [])

@@ -38,7 +38,7 @@ class Seen(NamedTuple):
 
 
 def seen(answer: StoredAnswer, during_outage: Mapping[RowKey, StoredRow], today: Mapping[RowKey, StoredRow]) -> Seen:
-    """`during_outage` has the last conclusive result of each row that can't be checked today."""
+    """`during_outage` has what each row that can't be checked today said when it last could be."""
 
     def settled(part: StoredPart) -> StoredPart:
         if during_outage.keys().isdisjoint(part.rows):

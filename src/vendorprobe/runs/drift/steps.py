@@ -33,7 +33,7 @@ class Step(NamedTuple):
 def advance(standing: StoredRow, previous: StoredRow, new: StoredRow) -> tuple[StoredRow, Step | None]:
     """What a row is to be compared with from now on, and its change.
 
-    `standing` is its last conclusive result, or failing that its last, and `previous` is that of the run before.
+    `standing` is its last exact result, else its last conclusive one, else its last. `previous` is the run before's.
     """
     if previous is standing and previous.state == new.state:
         return new, None

@@ -11,6 +11,7 @@ from vendorprobe.audit.model import RowKey
 from vendorprobe.errors import Reason, RecordError
 from vendorprobe.runs.drift.answers import AnswerChange, AnswerKey, AnswerKind, Seen, answer_changes, seen
 from vendorprobe.runs.drift.changes import Kind, RowChange
+from vendorprobe.runs.drift.edits import asks_the_same
 from vendorprobe.runs.drift.steps import Step, advance
 from vendorprobe.runs.record.parser import StoredRun
 from vendorprobe.runs.record.result import Outcome
@@ -80,6 +81,10 @@ class Walk:
         self._rows: StoredRows | None = None
         # Of each row that is now inconclusive or a bound, its last better result, if it still asks the same.
         self._held: dict[RowKey, StoredRow] = {}
+        # Likewise, but bounds included: the last conclusive result of each row that now has none,
+        self._conclusive: dict[RowKey, StoredRow] = {}
+        # and whatever each row that is now `inconclusive` said before that.
+        self._before_outage: dict[RowKey, StoredRow] = {}
         self._answers: dict[AnswerKey, Seen] = {}
         self._last: list[Step] = []
 
@@ -114,6 +119,8 @@ class Walk:
         held, self._held = self._held, {}
         removed = [key for key in previous if key not in rows] if same_rows else []
         steps = [Step("removed", held.get(key) or previous[key], None) for key in removed]
+        self._conclusive = {key: row for key, row in self._conclusive.items() if key in rows}
+        self._before_outage = {key: row for key, row in self._before_outage.items() if key in rows}
         settled = rows.unchanged_since(previous).difference(held)
         for key in (key for key in rows if key not in settled):
             new = rows[key]
@@ -122,11 +129,20 @@ class Walk:
                 standing, step = advance(held.get(key, old), old, new)
                 if standing is not new:
                     self._held[key] = standing
+                self._remember(key, old, new, step)
                 if step:
                     steps.append(step)
             elif same_rows:
                 steps.append(Step("added", None, new))
         return steps
+
+    def _remember(self, key: RowKey, old: StoredRow, new: StoredRow, step: Step | None) -> None:
+        is_another_question = step is not None and step.kind == "edited" and not asks_the_same(step.edits)
+        for kept, counts in ((self._conclusive, _is_conclusive), (self._before_outage, _is_no_outage)):
+            if is_another_question or counts(new):
+                kept.pop(key, None)
+            elif counts(old):
+                kept[key] = old
 
     def _note_outcomes(self, rows: StoredRows) -> None:
         index = len(self.entries)
@@ -139,8 +155,10 @@ class Walk:
     def _advance_answers(
         self, answers: dict[AnswerKey, StoredAnswer], today: StoredRows, same_rows: bool
     ) -> list[AnswerChange]:
-        during_outage = {key: row for key, row in self._held.items() if today[key].state.outcome == "inconclusive"}
-        before, self._answers = self._answers, {key: seen(each, during_outage, today) for key, each in answers.items()}
+        before, self._answers = (
+            self._answers,
+            {key: seen(each, self._before_outage, today) for key, each in answers.items()},
+        )
         changes = answer_changes(before, self._answers) if self.entries else ()
         # A status says little of a run that left some of its rows out.
         kept = [change for change in changes if same_rows or change.kind not in ("status", "outage")]
@@ -157,9 +175,7 @@ class Walk:
     def last_conclusive(self, key: RowKey) -> Observation | None:
         """Of a row of the last run."""
         assert self._rows is not None
-        row = self._rows[key]
-        if not row.state.is_conclusive:
-            row = self._held.get(key, row)
+        row = self._conclusive.get(key) or self._rows[key]
         return self._observe(row) if row.state.is_conclusive else None
 
     def described(self, steps: Iterable[Step]) -> list[RowChange]:
@@ -177,6 +193,10 @@ class Walk:
 
 def _is_conclusive(row: StoredRow | None) -> bool:
     return row is not None and row.state.is_conclusive
+
+
+def _is_no_outage(row: StoredRow | None) -> bool:
+    return row is not None and row.state.outcome != "inconclusive"
 
 
 def _outage(row: StoredRow) -> Outage:
