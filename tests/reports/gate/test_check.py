@@ -163,3 +163,11 @@ def test_an_outage_does_not_hide_a_failing_bound_behind_an_older_known_value(pro
         assert (done.returncode, "found at least 6" in done.stdout) == (3, True)
     project.check(KNOWN.replace("decay", "hebbian"))
     assert project.call("check", "--allow-inconclusive").returncode == 0
+
+
+@pytest.mark.parametrize(("text", "code"), [(OFF, 0), (ON, 3)])
+def test_a_known_outage_does_not_hide_the_failure_before_it(project, text, code):
+    project.check(QUOTE + 'known = { why = "Often down.", reason = "unreachable" }', {"a.md": text})
+    shutil.rmtree(project.root / "docs")
+    project.run()
+    assert project.call("check", "--allow-inconclusive").returncode == code

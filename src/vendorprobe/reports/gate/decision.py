@@ -46,7 +46,7 @@ def decide(history: History, *, allow_inconclusive: bool, max_age: float | None)
         seen
         for row, seen in last
         if seen and seen.result.outcome == "fails" and row.result.outcome != "skipped"
-        if not row.is_known and not (row.claim.known and row.claim.known.covers("fails", None, seen.result.value))
+        if not (row.claim.known and row.claim.known.covers("fails", None, seen.result.value))
     ]
     inconclusive = [row for row in run.rows if row.result.outcome == "inconclusive" and not row.is_known]
     crashed = [row for row in inconclusive if row.result.reason == "crash"]
