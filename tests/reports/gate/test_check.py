@@ -171,3 +171,31 @@ def test_a_known_outage_does_not_hide_the_failure_before_it(project, text, code)
     shutil.rmtree(project.root / "docs")
     project.run()
     assert project.call("check", "--allow-inconclusive").returncode == code
+
+
+def test_a_bound_at_the_known_value_is_inconclusive(project):
+    project.check(KNOWN, {"a.md": "decay"})
+    project.check(KNOWN, UNREAD)
+    done = project.call("check", "--junit", "junit.xml")
+    assert done.returncode == 3 and "Found at least 1, which may be more than `known` acknowledges." in done.stdout
+    assert "at least 1" in ElementTree.parse(project.root / "junit.xml").find("testsuite/testcase/error").text
+    said = json.loads(project.call("check", "--allow-inconclusive", "--json").stdout)
+    assert (said["exit"], said["known"], said["outdated_known"]) == (0, [], [])
+    assert said["inconclusive"] == [{"claim": "it", "corpus": "main", "reason": "incomplete"}]
+    project.call("site")
+    assert "1 inconclusive" in (project.root / "site/badge.svg").read_text()
+
+
+def test_a_bound_at_the_known_value_does_not_hide_a_larger_exact_one(project):
+    project.check(KNOWN, {"a.md": "decay decay"})
+    project.check(KNOWN, {"a.md": "decay", **UNREAD})
+    done = project.call("check", "--allow-inconclusive")
+    assert (done.returncode, "found 2" in done.stdout) == (3, True)
+
+
+def test_a_bound_at_the_known_value_closes_no_issue(project, github):
+    project.check(KNOWN, {"a.md": "decay decay", **UNREAD})
+    project.call("check", "--issues", "acme/audit")
+    project.check(KNOWN, {"a.md": "decay"})
+    project.call("check", "--issues", "acme/audit")
+    assert github.writes == ["open"]

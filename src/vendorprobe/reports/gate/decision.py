@@ -24,6 +24,7 @@ class Decision:
     answers: list[AnswerChange]
     # Unacknowledged failures: each row's last conclusive result, so an outage today hides none.
     broken: list[Observation]
+    # With the rows that fail, but with only a bound at their `known` value.
     inconclusive: list[RowView]
     # Those of them in which we crashed. Nothing excuses that.
     crashed: list[RowView]
@@ -41,14 +42,10 @@ class Decision:
 
 def decide(history: History, *, allow_inconclusive: bool, max_age: float | None) -> Decision:
     run = RunView(history.newest)
-    last = [(row, history.last_conclusive(row.result.key)) for row in run.rows if row.result.outcome != "holds"]
-    broken = [
-        seen
-        for row, seen in last
-        if seen and seen.result.outcome == "fails" and row.result.outcome != "skipped"
-        if not (row.claim.known and row.claim.known.covers("fails", None, seen.result.value))
+    broken = [seen for row in run.rows if (seen := _unacknowledged_failure(history, row))]
+    inconclusive = [
+        row for row in run.rows if row.may_be_known or (row.result.outcome == "inconclusive" and not row.is_known)
     ]
-    inconclusive = [row for row in run.rows if row.result.outcome == "inconclusive" and not row.is_known]
     crashed = [row for row in inconclusive if row.result.reason == "crash"]
     days = (datetime.datetime.now(datetime.UTC) - history.newest.started) / datetime.timedelta(days=1)
     too_old = None
@@ -73,6 +70,20 @@ def decide(history: History, *, allow_inconclusive: bool, max_age: float | None)
     )
 
 
+def _unacknowledged_failure(history: History, row: RowView) -> Observation | None:
+    if row.result.outcome in ("holds", "skipped"):
+        return None
+
+    def is_at_known(seen: Observation) -> bool:
+        return row.claim.known is not None and row.claim.known.covers(seen.result.outcome, None, seen.result.value)
+
+    seen = history.last_conclusive(row.result.key)
+    if seen and not seen.result.exact and is_at_known(seen):
+        # It settles nothing, so like an outage it hides no failure before it.
+        seen = history.last_exact(row.result.key)
+    return seen if seen and seen.result.outcome == "fails" and not is_at_known(seen) else None
+
+
 def _outdated(run: RunView) -> list[str]:
     """A row that could not be checked may still be failing as acknowledged."""
     marked = dict.fromkeys(row.result.claim for row in run.rows if row.claim.known)
@@ -82,6 +93,7 @@ def _outdated(run: RunView) -> list[str]:
         if row.is_known or (row.claim.known and row.claim.known.reason is None and row.result.value is None)
         if row.is_known or row.result.outcome in ("inconclusive", "skipped")
     }
+    unsettled.update(row.result.claim for row in run.rows if row.may_be_known)
     return [claim for claim in marked if claim not in unsettled]
 
 

@@ -85,6 +85,8 @@ def _still_dark(decision: Decision, subject: str) -> bool:
     kind, _, name = subject.partition(":")
     rows = [r for r in decision.run.rows if name == (r.result.claim if kind == "claim" else r.result.corpus)]
     dark = [r.result.outcome in ("inconclusive", "skipped") and not r.is_known for r in rows]
+    if kind == "claim" and any(r.may_be_known for r in rows):
+        return True
     return bool(dark) and all(dark)
 
 

@@ -23,10 +23,11 @@ def junit(decision: Decision, *, allow_inconclusive: bool) -> bytes:
             tag, message, text = "failure", row.claim.says, "\n".join(summary.failure(decision, broken[result.key]))
         elif row.is_known and row.claim.known:
             tag, message, text = "skipped", f"known: {row.claim.known.why}", ""
-        elif result.outcome in ("inconclusive", "skipped"):
+        elif row.may_be_known or result.outcome in ("inconclusive", "skipped"):
             is_excused = result.outcome == "skipped" or (allow_inconclusive and result.reason != "crash")
             tag = "skipped" if is_excused else "error"
-            message, text = result.reason or result.outcome, result.advice or ""
+            reason, text = summary.doubt(row)
+            message = reason or result.outcome
         else:
             continue
         SubElement(case, tag, message=printable(message)).text = printable(text)

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 
+from vendorprobe.errors import Reason
 from vendorprobe.reports import changes, news, wording
 from vendorprobe.reports.gate.decision import Decision
+from vendorprobe.reports.view import RowView
 from vendorprobe.runs.record.result import Result
 from vendorprobe.runs.record.stored import Observation
 
@@ -56,8 +58,17 @@ def outline(decision: Decision) -> Iterator[tuple[int, str]]:
 def inconclusive_causes(decision: Decision) -> dict[str, list[Result]]:
     causes: dict[str, list[Result]] = {}
     for row in decision.inconclusive:
-        causes.setdefault(f"{row.result.reason}: {row.result.advice}", []).append(row.result)
+        reason, advice = doubt(row)
+        causes.setdefault(f"{reason}: {advice}", []).append(row.result)
     return causes
+
+
+def doubt(row: RowView) -> tuple[Reason | None, str]:
+    """Why the check can't settle a row, and what to do."""
+    advice = row.result.advice or ""
+    if row.may_be_known:
+        return "incomplete", f"Found {row.today}, which may be more than `known` acknowledges. {advice}".strip()
+    return row.result.reason, advice
 
 
 def as_json(decision: Decision) -> dict[str, object]:
@@ -65,7 +76,10 @@ def as_json(decision: Decision) -> dict[str, object]:
         "run": decision.run.record.id,
         "exit": decision.exit_code,
         "failing": [{"claim": s.result.claim, "corpus": s.result.corpus, "run": s.run} for s in decision.broken],
-        "inconclusive": [r.result.model_dump(include={"claim", "corpus", "reason"}) for r in decision.inconclusive],
+        "inconclusive": [
+            {"claim": row.result.claim, "corpus": row.result.corpus, "reason": doubt(row)[0]}
+            for row in decision.inconclusive
+        ],
         "known": [row.result.model_dump(include={"claim", "corpus"}) for row in decision.known],
         "outdated_known": decision.outdated,
         "too_old": decision.too_old is not None,

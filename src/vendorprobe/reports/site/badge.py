@@ -16,7 +16,7 @@ def badge(history: History) -> Badge:
     tally = decision.run.tally
     # A row that failed when it was last checked is still failing, however it fares today.
     failing = {seen.result.key for seen in decision.broken}
-    unsettled = [row for row in decision.run.rows if row.result.outcome == "inconclusive"]
+    unsettled = [row for row in decision.run.rows if row.result.outcome == "inconclusive" or row.may_be_known]
     counts = {
         "hold": tally.get("holds", 0),
         "fail": len(failing),

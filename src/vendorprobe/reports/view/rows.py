@@ -73,6 +73,15 @@ class RowView:
     @property
     def is_known(self) -> bool:
         """Whether the claim's `known` acknowledges exactly this result."""
+        return self._matches_known and not self.may_be_known
+
+    @property
+    def may_be_known(self) -> bool:
+        """Whether it fails with a bound at the `known` value, behind which any larger one may lie."""
+        return self._matches_known and self.result.outcome == "fails" and not self.result.exact
+
+    @property
+    def _matches_known(self) -> bool:
         known, result = self.claim.known, self.result
         return known is not None and known.covers(result.outcome, result.reason, result.value)
 

@@ -178,6 +178,12 @@ class Walk:
         row = self._conclusive.get(key) or self._rows[key]
         return self._observe(row) if row.state.is_conclusive else None
 
+    def last_exact(self, key: RowKey) -> Observation | None:
+        """Of a row of the last run, if it is the one that its moves are measured from."""
+        assert self._rows is not None
+        row = self._held.get(key) or self._rows[key]
+        return self._observe(row) if row.state.is_conclusive and row.state.exact else None
+
     def described(self, steps: Iterable[Step]) -> list[RowChange]:
         found = (RowChange(s.kind, self._observe(s.before), self._observe(s.after), edits=s.edits) for s in steps)
         return [change for change in found if change.before or change.after]
