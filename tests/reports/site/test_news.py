@@ -155,3 +155,29 @@ def test_an_outage_of_a_measured_bound_is_no_news(project):
         week(project, audit=audit)
     kinds = [[change.kind for change in entry.answers] for entry in History(project.reports).entries]
     assert (kinds, feed(project)) == ([[], ["outage"], [], ["outage"]], [])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ('verdict = "yes"', 'verdict = "no"', "Now “no”, which is unverified."),
+        ('"Hosted", verdict = "yes"', '"Cloud", verdict = "no"', "“no”, which is unverified."),
+        ("alpha.cost = ", "# ", "“free”, which is unverified."),
+    ],
+    ids=["verdict", "part", "answer"],
+)
+def test_a_verdict_that_is_new_during_an_outage_has_the_status_that_the_run_recorded(project, old, new, said):
+    audits = [IN_PARTS, IN_PARTS.replace(old, new)][:: -1 if new == "# " else 1]
+    runs = week(project, audit=audits[0]), outage(project, audits[1])
+    for text in (project.call("diff", *runs).stdout, feed(project)[0].title):
+        assert said in text and "which is supported" not in text
+
+
+def test_a_recovery_beside_an_outage_is_not_called_supported(project):
+    more = '[corpora.more]\nkind = "folder"\nvendor = "alpha"\npath = "more"\n'
+    audit = IN_PARTS.replace('corpus = "alpha", text', 'corpus = ["alpha", "more"], text') + more
+    project.write({"more/a.md": OFF})
+    week(project, ON, audit)
+    shutil.rmtree(project.root / "more")
+    week(project, OFF, audit)
+    assert "“yes” is now partial. It was contested." in feed(project)[0].title

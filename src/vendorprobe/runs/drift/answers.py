@@ -56,25 +56,26 @@ def answer_changes(old: Mapping[AnswerKey, Seen], new: Mapping[AnswerKey, Seen])
             if before != after:
                 yield from _of_parts(before, after)
         elif after:
-            yield from (AnswerChange("added", after.answer, None, part) for part in after.settled)
+            yield from (AnswerChange("added", after.answer, None, part) for part in after.answer.parts)
         elif before:
-            yield from (AnswerChange("removed", before.answer, part, None) for part in before.settled)
+            yield from (AnswerChange("removed", before.answer, part, None) for part in before.answer.parts)
 
 
 def _of_parts(old: Seen, new: Seen) -> Iterator[AnswerChange]:
+    """The settled parts tell news from an outage. What is said of the new run is what it recorded."""
     left = dict(enumerate(old.settled))
     for is_now, after in zip(new.answer.parts, new.settled, strict=True):
         if (index := _predecessor(after, left, new.settled)) is None:
-            yield AnswerChange("added", new.answer, None, after)
+            yield AnswerChange("added", new.answer, None, is_now)
             continue
         before, was = left.pop(index), old.answer.parts[index]
         if not _says_the_same(before, after):
-            yield AnswerChange("verdict", new.answer, before, after)
-        elif before.status != after.status:
-            yield AnswerChange("status", new.answer, before, after)
+            yield AnswerChange("verdict", new.answer, was, is_now)
+        elif before.status not in (after.status, is_now.status):
+            yield AnswerChange("status", new.answer, before, is_now)
         elif was.status != is_now.status:
             yield AnswerChange("outage", new.answer, was, is_now)
-    yield from (AnswerChange("removed", new.answer, part, None) for part in left.values())
+    yield from (AnswerChange("removed", new.answer, old.answer.parts[index], None) for index in left)
 
 
 def _predecessor(part: StoredPart, old: Mapping[int, StoredPart], new: tuple[StoredPart, ...]) -> int | None:
