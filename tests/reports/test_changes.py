@@ -105,3 +105,31 @@ def test_verify_catches_a_record_that_contradicts_itself(project, change, said):
     (project.last_run / "report.md").unlink()
     done = project.call("verify", project.last_run)
     assert done.returncode == 1 and said in done.stdout
+
+
+HOSTED = '{ of = "Hosted", verdict = "yes", rests_on = "off" }'
+LIBRARY = '{ of = "Library", verdict = "unseen", rests_on = "silent" }'
+
+
+def answer(own, *parts):
+    return "{ " + (f'verdict = "{own}", ' if own else "") + f"parts = [{', '.join(parts)}] }}"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "told"),
+    [
+        (answer("unseen", HOSTED, LIBRARY), answer("yes", HOSTED, LIBRARY), [(None, "unseen", "yes")]),
+        (answer("", HOSTED, LIBRARY), answer("", LIBRARY, HOSTED), [(None, "yes", "unseen")]),
+        (answer("no", HOSTED, LIBRARY), answer("yes", HOSTED, LIBRARY), [(None, "no", "yes")]),
+        (answer("", HOSTED, LIBRARY), answer("no", HOSTED, LIBRARY), [(None, "yes", "no")]),
+        (answer("", HOSTED, LIBRARY), answer("", HOSTED.replace("yes", "no"), LIBRARY), [("Hosted", "yes", "no")]),
+        (answer("yes", HOSTED, LIBRARY), answer("yes", LIBRARY, HOSTED), []),
+    ],
+    ids=["edited", "swapped", "to-a-part", "from-a-part", "the-part-itself", "the-same"],
+)
+def test_a_changed_headline_is_told_once(project, old, new, told):
+    for each in (old, new):
+        site.record(project, audit=f"{site.IN_PARTS.partition('[answers]')[0]}[answers]\nalpha.decays = {each}")
+    changes = json.loads(project.call("diff", *sorted(project.reports.glob("2*")), "--json").stdout)["answers"]
+    assert [change["kind"] for change in changes] == ["verdict"] * len(told)
+    assert [(change["of"], change["before"]["verdict"], change["after"]["verdict"]) for change in changes] == told

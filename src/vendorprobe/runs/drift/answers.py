@@ -54,11 +54,26 @@ def answer_changes(old: Mapping[AnswerKey, Seen], new: Mapping[AnswerKey, Seen])
         before, after = old.get(key), new.get(key)
         if before and after:
             if before != after:
-                yield from _of_parts(before, after)
+                yield from _with_headline(list(_of_parts(before, after)), before.answer, after.answer)
         elif after:
             yield from (AnswerChange("added", after.answer, None, part) for part in after.answer.parts)
         elif before:
             yield from (AnswerChange("removed", before.answer, part, None) for part in before.answer.parts)
+
+
+def _with_headline(changes: list[AnswerChange], old: StoredAnswer, new: StoredAnswer) -> list[AnswerChange]:
+    """The headline can pass from one part to another, or to or from the answer's own verdict, with no part changed."""
+    was, is_now = old.headline, new.headline
+    is_told = any(
+        change.kind == "verdict"
+        and (change.after == is_now or (change.before == was and _says_the_same(change.subject, is_now)))
+        for change in changes
+    )
+    if is_told or _says_the_same(was, is_now):
+        return changes
+    # An own verdict that came or went is this very change.
+    of_parts = [change for change in changes if change.subject.of]
+    return [AnswerChange("verdict", new, was._replace(of=""), is_now._replace(of="")), *of_parts]
 
 
 def _of_parts(old: Seen, new: Seen) -> Iterator[AnswerChange]:

@@ -97,7 +97,8 @@ class StoredRun:
             rows = tuple(key for key in keys if audit["corpora"][key[1]].get("vendor") == vendor)
             means = question.verdicts[part.verdict].means if part.verdict in question.verdicts else ""
             parts.append(StoredPart(part.of, part.verdict, question.label_of(part.verdict), means, status, rows))
-        return StoredAnswer(vendor, name, str(audit["vendors"][vendor]["name"]), question.asks, tuple(parts))
+        headline = next(part for part in parts if part.of == answer.headline.of)
+        return StoredAnswer(vendor, name, str(audit["vendors"][vendor]["name"]), question.asks, tuple(parts), headline)
 
 
 def _skimmed(content: bytes, file: Path) -> _Skimmed:

@@ -129,6 +129,8 @@ class StoredAnswer(NamedTuple):
     name: str
     asks: str
     parts: tuple[StoredPart, ...]
+    # The one of them that stands for the whole.
+    headline: StoredPart
 
 
 @contextmanager
