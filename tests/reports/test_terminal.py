@@ -48,3 +48,10 @@ def test_many_rows_on_corpora_that_could_not_be_opened_are_named_by_corpus(proje
     few, many = ("".join(f"claims.c{number} = {claim}\n" for number in range(count)) for count in (2, 7))
     assert "c0, c1 on a; c0, c1 on b" in printed(project.run(corpora + few), 200)
     assert "every claim on a, b" in printed(project.run(corpora + many), 200)
+
+
+def test_a_later_column_marks_a_verdict_that_no_check_shows(project):
+    project.write({"docs/a.txt": "a memory"})
+    audit = PARTED.replace('"boosts"', '"no"').replace('["said", "wrong"]', '["said"]')
+    record = project.run(audit + 'questions.r.verdicts.no = { means = "Not found.", kind = "absence" }')
+    assert "no (opt-in) (no check shows it)" in printed(record, 200)

@@ -7,6 +7,7 @@ from vendorprobe.reports import changes, glossary, wording
 from vendorprobe.reports.escaping import isolated
 from vendorprobe.runs.drift.answers import AnswerChange, AnswerKind
 from vendorprobe.runs.drift.walk import Entry, Outage
+from vendorprobe.runs.record.stored import StoredPart
 
 TITLES: dict[AnswerKind, str] = {
     "verdict": "A verdict changed",
@@ -28,10 +29,16 @@ def what_changed(change: AnswerChange) -> str:
     if after is None:
         return f"{verdict} is withdrawn."
     if before is None:
-        return f"{verdict}, which is {after.status}."
+        return f"{verdict}, which is {_status(after)}."
     if change.kind == "verdict":
-        return f"Now {verdict}, which is {after.status}. It was {wording.quoted(isolated(before.label))}."
-    return f"{verdict} is now {after.status}. It was {before.status}."
+        return f"Now {verdict}, which is {_status(after)}. It was {wording.quoted(isolated(before.label))}."
+    return f"{verdict} is now {_status(after)}. It was {_status(before)}."
+
+
+def _status(part: StoredPart) -> str:
+    if not part.is_unshown:
+        return part.status
+    return "shown by no check" if part.status == "supported" else f"{part.status}, and shown by no check"
 
 
 def sentence(change: AnswerChange) -> str:
@@ -86,7 +93,8 @@ def outline(answers: list[AnswerChange]) -> Iterator[tuple[int, str]]:
 
 def as_json(change: AnswerChange) -> dict[str, object]:
     before, after = (
-        part and {"verdict": part.verdict, "status": part.status} for part in (change.before, change.after)
+        part and {"verdict": part.verdict, "status": part.status, "unshown": part.is_unshown}
+        for part in (change.before, change.after)
     )
     ids = {"vendor": change.answer.vendor, "question": change.answer.question, "of": change.subject.of or None}
     return {"kind": change.kind, **ids, "before": before, "after": after}

@@ -157,8 +157,9 @@ def test_what_a_deletion_left_is_said_to_remain_and_is_no_change(project):
             ["same verdict", "can’t be compared"],
         ),
         (AUDIT.replace('"nothing found"', '"it does not"'), "beta", ["can’t be compared"]),
+        (IN_PARTS.replace('"sealed", rests', '"unseen", rests'), "gamma", ["can’t be compared", "can’t be compared"]),
     ],
-    ids=["defined", "unknown", "other-conditions", "two-wordings"],
+    ids=["defined", "unknown", "other-conditions", "two-wordings", "shown-by-no-check"],
 )
 def test_only_defined_verdicts_differ(project, audit, other, contrasts):
     record(project, audit=audit)

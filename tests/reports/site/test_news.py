@@ -62,8 +62,8 @@ def test_a_changed_verdict_leads_and_fails_diff(project):
     assert done.returncode == 1 and json.loads(done.stdout)["answers"] == [
         {
             **{"kind": "verdict", "vendor": "alpha", "question": "decays", "of": "Hosted"},
-            "before": {"verdict": "yes", "status": "supported"},
-            "after": {"verdict": "no", "status": "supported"},
+            "before": {"verdict": "yes", "status": "supported", "unshown": False},
+            "after": {"verdict": "no", "status": "supported", "unshown": False},
         }
     ]
     assert project.cli("check").stdout.splitlines()[:2] == ["A verdict changed (1)", f"  {said}"]
@@ -181,3 +181,14 @@ def test_a_recovery_beside_an_outage_is_not_called_supported(project):
     shutil.rmtree(project.root / "more")
     week(project, OFF, audit)
     assert "“yes” is now partial. It was contested." in feed(project)[0].title
+
+
+def test_a_verdict_that_no_check_shows_is_never_called_supported(project):
+    audit = IN_PARTS.replace('verdict = "yes"', 'verdict = "unseen"')
+    runs = week(project), week(project, audit=audit)
+    assert "Now “none seen”, which is shown by no check." in project.call("diff", *runs).stdout
+    assert json.loads(project.call("diff", *runs, "--json").stdout)["answers"][0]["after"]["unshown"]
+    outage(project, audit)
+    week(project, ON, audit)
+    broke, changed = (entry.title for entry in feed(project))
+    assert "which is shown by no check" in changed and "is now contested. It was shown by no check." in broke

@@ -135,4 +135,4 @@ class SiteView:
 
 
 def _settled(cell: Cell | None) -> list[PartView]:
-    return [part for part in cell.parts if part.is_known and part.tone != "contested"] if cell else []
+    return [part for part in cell.parts if part.grade and part.tone != "contested"] if cell else []

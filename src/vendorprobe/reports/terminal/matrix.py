@@ -72,6 +72,8 @@ def _verdicts(vendor: VendorView, question: str, *, marked: bool) -> list[Text]:
             line = Text.assemble(line, " ", text(f"({aside})"))
         if marked and part.tone in ("partial", "contested"):
             line = Text.assemble(line, (f" ({part.tone})", STYLES[part.tone]))
+        elif marked and part.is_unshown:
+            line = Text.assemble(line, (" (no check shows it)", STYLES[part.tone]))
         lines.append(line)
     return lines
 

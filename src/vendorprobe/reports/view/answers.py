@@ -11,7 +11,7 @@ from vendorprobe.probes.measurement import Grade
 from vendorprobe.reports import glossary, wording
 from vendorprobe.reports.view.rows import RowView, by_claim
 from vendorprobe.reports.view.surfaces import Surface
-from vendorprobe.runs.record.result import PartStanding, Standing
+from vendorprobe.runs.record.result import PartStanding, Standing, is_unshown
 
 # Only a finding says yes or no. The rest are three ways of not knowing.
 Kind = Literal["finding", "nothing", "closed", "unchecked"]
@@ -117,6 +117,12 @@ class PartView:
     def grade(self) -> Grade | None:
         return self.standing.grade if self.is_known else None
 
+    @property
+    def is_unshown(self) -> bool:
+        """Whether its rows hold without showing it."""
+        kind = self.question.kind_of(self.part.verdict)
+        return is_unshown(kind, self.standing.status, has_grade=bool(self.standing.grade))
+
     @cached_property
     def tone(self) -> str:
         """Its status, where that may be drawn as a tick, a cross or a doubt."""
@@ -130,7 +136,7 @@ class PartView:
             return "no verdict"
         if self.kind == "closed" and status != "contested":
             words = "not known"
-        elif self.is_known and not self.grade and status != "contested":
+        elif self.is_unshown:
             words = "no check shows it"
         else:
             words = ", ".join(filter(None, (status, self.grade)))

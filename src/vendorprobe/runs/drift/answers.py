@@ -37,14 +37,23 @@ class Seen(NamedTuple):
     settled: tuple[StoredPart, ...]
 
 
-def seen(answer: StoredAnswer, during_outage: Mapping[RowKey, StoredRow], today: Mapping[RowKey, StoredRow]) -> Seen:
+def seen(
+    answer: StoredAnswer,
+    during_outage: Mapping[RowKey, StoredRow],
+    today: Mapping[RowKey, StoredRow],
+    earlier: Seen | None,
+) -> Seen:
     """`during_outage` has what each row that can't be checked today said when it last could be."""
 
     def settled(part: StoredPart) -> StoredPart:
         if during_outage.keys().isdisjoint(part.rows):
             return part
         rows = (during_outage.get(key) or today.get(key) for key in part.rows)
-        return part._replace(status=status_of([row.state if row else None for row in rows]))
+        status = status_of([row.state if row else None for row in rows])
+        # A row that can't be checked shows nothing, so whether any does is taken from before the outage.
+        alike = (each for each in (earlier.settled if earlier else ()) if each.verdict == part.verdict)
+        was = next((each for each in alike if (each.rows, each.status) == (part.rows, status)), part)
+        return part._replace(status=status, is_unshown=was.is_unshown and status in ("supported", "partial"))
 
     return Seen(answer, tuple(map(settled, answer.parts)))
 

@@ -155,10 +155,8 @@ class Walk:
     def _advance_answers(
         self, answers: dict[AnswerKey, StoredAnswer], today: StoredRows, same_rows: bool
     ) -> list[AnswerChange]:
-        before, self._answers = (
-            self._answers,
-            {key: seen(each, self._before_outage, today) for key, each in answers.items()},
-        )
+        before = self._answers
+        self._answers = {key: seen(each, self._before_outage, today, before.get(key)) for key, each in answers.items()}
         changes = answer_changes(before, self._answers) if self.entries else ()
         # A status says little of a run that left some of its rows out.
         kept = [change for change in changes if same_rows or change.kind not in ("status", "outage")]

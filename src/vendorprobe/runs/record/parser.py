@@ -17,12 +17,14 @@ from pydantic_core import from_json, to_json
 from vendorprobe.audit.answers import Answer, Question
 from vendorprobe.errors import RecordError
 from vendorprobe.runs.record.model import FORMAT, Options, Record
-from vendorprobe.runs.record.result import AnswerStatus
+from vendorprobe.runs.record.result import AnswerStatus, is_unshown
 from vendorprobe.runs.record.store import RECORD, run_folder
 from vendorprobe.runs.record.stored import RunHeading, StoredAnswer, StoredPart, undamaged
 from vendorprobe.runs.record.stored_rows import StoredRows
 
 _STATUSES = {status: status for status in get_args(AnswerStatus)}
+# A status, and whether it has a grade.
+_Judged = tuple[AnswerStatus, bool]
 # How a record begins, unless something has rewritten it.
 _OPENING = re.compile(rb'\{\s*"format": ?\d+,\s*"id": ?"([\w.-]+)"')
 
@@ -50,7 +52,7 @@ class StoredRun:
 
     def __init__(self, run: str | os.PathLike[str]) -> None:
         file = run_folder(run) / RECORD
-        self._written: dict[tuple[str, str, tuple[AnswerStatus, ...]], StoredAnswer] = {}
+        self._written: dict[tuple[str, str, tuple[_Judged, ...]], StoredAnswer] = {}
         with undamaged(file):
             self._content = file.read_bytes()
             self._json = stored = _skimmed(self._content, file)
@@ -79,24 +81,27 @@ class StoredRun:
             return {(each["vendor"], each["question"]): self._answer(each) for each in self._json["answers"]}
 
     def _answer(self, standing: Any) -> StoredAnswer:
-        statuses = tuple(_STATUSES[each["status"]] for each in (standing, *standing.get("parts", ())))
+        verdicts = (standing, *standing.get("parts", ()))
+        statuses = tuple((_STATUSES[each["status"]], bool(each["grade"])) for each in verdicts)
         key = standing["vendor"], standing["question"], statuses
         if key not in self._written:
             self._written[key] = self._as_written(*key)
         return self._written[key]
 
-    def _as_written(self, vendor: str, name: str, statuses: tuple[AnswerStatus, ...]) -> StoredAnswer:
+    def _as_written(self, vendor: str, name: str, statuses: tuple[_Judged, ...]) -> StoredAnswer:
         """`statuses` are the headline's, and then each part's."""
         audit = self._audit
         question = Question.model_validate(audit["questions"][name])
         answer = Answer.model_validate(audit["answers"][vendor][name])
         judged = list(zip((answer.headline, *answer.parts), statuses, strict=True))
         parts = []
-        for part, status in judged[1:] if answer.headline.of else judged:
+        for part, (status, has_grade) in judged[1:] if answer.headline.of else judged:
             keys = ((claim, corpus) for claim in part.rests_on for corpus in audit["claims"][claim]["corpus"])
             rows = tuple(key for key in keys if audit["corpora"][key[1]].get("vendor") == vendor)
             means = question.verdicts[part.verdict].means if part.verdict in question.verdicts else ""
-            parts.append(StoredPart(part.of, part.verdict, question.label_of(part.verdict), means, status, rows))
+            label = question.label_of(part.verdict)
+            unshown = is_unshown(question.kind_of(part.verdict), status, has_grade=has_grade)
+            parts.append(StoredPart(part.of, part.verdict, label, means, status, rows, unshown))
         headline = next(part for part in parts if part.of == answer.headline.of)
         return StoredAnswer(vendor, name, str(audit["vendors"][vendor]["name"]), question.asks, tuple(parts), headline)
 

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from vendorprobe.audit.expect import Value
 from vendorprobe.audit.model import RowKey
+from vendorprobe.audit.verdicts import VerdictKind
 from vendorprobe.corpora.evidence import ControlResult, Coverage, Hit, Recorded
 from vendorprobe.errors import Reason
 from vendorprobe.probes.measurement import Change, Grade
@@ -76,6 +77,11 @@ class Result(Recorded):
     def is_vouched(self) -> bool:
         """Whether a control shows that this instrument finds things on this surface."""
         return any(control.kind in ("present", "own") and control.passed for control in self.controls)
+
+
+def is_unshown(kind: VerdictKind, status: AnswerStatus, *, has_grade: bool) -> bool:
+    """Whether a verdict's rows hold without showing it, so that its status alone would say too much."""
+    return kind != "unknown" and status in ("supported", "partial") and not has_grade
 
 
 class PartStanding(Recorded):

@@ -120,6 +120,8 @@ class StoredPart(NamedTuple):
     means: str
     status: AnswerStatus
     rows: tuple[RowKey, ...]
+    # Whether its rows hold without showing it.
+    is_unshown: bool
 
 
 class StoredAnswer(NamedTuple):
