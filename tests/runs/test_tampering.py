@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.support.web import html
 from vendorprobe import read_record
 from vendorprobe.corpora.access import Settings
 from vendorprobe.reports.markdown import render_report
@@ -32,6 +33,8 @@ FINDINGS = {
 }
 WORDING = {
     "surface": lambda record: record["corpora"]["main"].update(surface="repository elsewhere"),
+    "matcher": lambda record: record["versions"].update(matcher="0"),
+    "no matcher": lambda record: record["versions"].pop("matcher"),
     "note": lambda record: record["results"][0].update(notes=["Confirmed."]),
     "command": lambda record: record["results"][0].update(command="true"),
     "control": lambda record: record["results"][0]["controls"][0].update(detail="All is well."),
@@ -92,3 +95,29 @@ def test_a_packages_date_is_held_to_the_registrys(project, registries):
     project.check('probe = "files"', corpus='kind = "npm"\nname = "thing"')
     found = verified(project.last_run, lambda record: record["corpora"]["main"].update(date="2020-01-01T00:00:00Z"))
     assert found.differences == ["main: date was 2020-01-01T00:00:00Z, is 2026-01-01T00:00:00Z"]
+
+
+@pytest.mark.parametrize(("part", "differs"), [("page text", True), ("page walk", True), ("lxml", False)])
+def test_our_own_build_has_one_version_of_each_of_our_parts_but_not_of_a_library(project, web, part, differs):
+    web.pages["/docs/page"] = html("memory")
+    project.check('probe = "count"\nterms = ["memory"]', corpus=web.page())
+    assert part in read_record(project.last_run).versions
+    found = verified(project.last_run, lambda record: record["versions"].update({part: "0"}))
+    assert [part in line for line in found.differences] == [True] * differs
+
+
+def test_an_exact_value_that_an_upgrade_makes_a_bound_is_not_confirmed(project):
+    project.check('probe = "count"\nterms = ["decay"]', {"a.md": "decay", "b.zst": b"\x28\xb5\x2f\xfd"})
+
+    def as_exact(record):
+        record["versions"]["matcher"], record["results"][0]["exact"] = "0", True
+
+    upgraded, edited = verified(project.last_run, as_exact, another_build), verified(project.last_run, as_exact)
+    assert (upgraded.differences, "exact was True, is False" in upgraded.ours[0]) == ([], True)
+    assert (edited.ours, "exact was True, is False" in edited.differences[-1]) == ([], True)
+
+
+def test_a_missing_report_is_mentioned_and_is_no_failure(project, run):
+    (run / "report.md").unlink()
+    done = project.call("verify", run)
+    assert (done.returncode, "no report.md" in done.stderr) == (0, True)

@@ -14,7 +14,7 @@ from vendorprobe.corpora.unread import MISSING
 from vendorprobe.errors import Altered, Unavailable
 from vendorprobe.probes.interface import Probe
 from vendorprobe.probes.measurement import Measurement
-from vendorprobe.runs.check import SKIPPED, Checked, unopened
+from vendorprobe.runs.check import MATCHER_VERSION, SKIPPED, Checked, unopened
 from vendorprobe.runs.drift.changes import upgrades
 from vendorprobe.runs.judge.answers import standings
 from vendorprobe.runs.judge.rows import judge
@@ -35,7 +35,9 @@ _FINDINGS: dict[str, Any] = {
     "controls": {"__all__": {"kind", "id", "term", "passed", "found"}},
 }
 # How much was read. A newer reading of ours opens more files, which is no difference where the findings are the same.
-_EXTENT = {"coverage", "unread", "controls", "nearest", "exact"}
+_EXTENT = {"coverage", "unread", "controls", "nearest"}
+# The versions that a build fixes. Those of libraries and plug-ins can differ under the same one.
+_OUR_PARTS = ("matcher", "page text", "page walk")
 _LACKS_FILES = "This copy lacks files that the run read."
 
 
@@ -50,6 +52,8 @@ class Verification:
     ours: list[str] = field(default_factory=list)
     # False for a run of another build.
     wording_compared: bool = True
+    # Worth knowing, and no failure.
+    notes: list[str] = field(default_factory=list)
 
 
 def verify(run: Path, record: Record, access: Access, report: Callable[[Record], str]) -> Verification:
@@ -58,7 +62,9 @@ def verify(run: Path, record: Record, access: Access, report: Callable[[Record],
     found = verifier.found
     found.differences += verifier.inconsistencies()
     file = run / store.REPORT
-    if found.wording_compared and file.exists() and file.read_text("utf-8-sig", "replace") != report(record):
+    if not file.exists():
+        found.notes.append(f"The run has no {store.REPORT}, so none was compared.")
+    elif found.wording_compared and file.read_text("utf-8-sig", "replace") != report(record):
         found.differences.append(f"{store.REPORT} is not the report of this record.")
     due = [result.key for result in record.results if record.corpora[result.corpus].pin and result.outcome != "skipped"]
     found.unread = len(record.results) - len(due)
@@ -67,6 +73,7 @@ def verify(run: Path, record: Record, access: Access, report: Callable[[Record],
             verifier.compare(name, checked)
     except Altered as error:
         found.differences.append(str(error))
+    found.differences = list(dict.fromkeys(found.differences))
     found.unavailable = list(dict.fromkeys(found.unavailable))
     return found
 
@@ -87,6 +94,7 @@ class _Verifier:
             yield "The rows are not those that the recorded audit asks for."
         if not store.is_id_of(record.id, record.started):
             yield "The run's id is not the time at which it started."
+        yield from self._misstated({"matcher": MATCHER_VERSION})
         for name, claim in audit.claims.items():
             if record.claim_hashes.get(name) != claim.digest:
                 yield f"{name}: the claim's definition does not match its hash"
@@ -102,6 +110,15 @@ class _Verifier:
                 yield from self._differences(_title(result), result, blank_row, {"command", "in_index", "absence"})
             elif result.outcome == "skipped":
                 yield f"{_title(result)}: skipped, but this run did not skip it"
+
+    def _fixed(self, versions: dict[str, str]) -> dict[str, str]:
+        """Those of today's versions that the run must have had too."""
+        return {name: versions[name] for name in _OUR_PARTS if name in versions and self.found.wording_compared}
+
+    def _misstated(self, versions: dict[str, str]) -> Iterator[str]:
+        for name, version in self._fixed(versions).items():
+            if (recorded := self._record.versions.get(name, "missing")) != version:
+                yield f"The version of {name} is {recorded}, but the build that made this run has {version}."
 
     def _is_stand_in(self, corpus: str) -> bool:
         return type(self._audit.corpora[corpus]) is KINDS.stand_in
@@ -120,7 +137,8 @@ class _Verifier:
     def compare(self, name: str, checked: Checked) -> None:
         """One corpus and its rows, with what they are now."""
         found, was = self.found, self._record.corpora[name]
-        upgraded, lacks = upgrades(self._record.versions, checked.versions), []
+        found.differences += self._misstated(checked.versions)
+        upgraded, lacks = upgrades(self._record.versions | self._fixed(checked.versions), checked.versions), []
         extent = _EXTENT if upgraded else set()
         differences: list[str] = []
         for again in checked.results:

@@ -46,6 +46,7 @@ def verify(
         output.show(_lines(found, len(record.results)), wrap=False)
     if not found.wording_compared:
         output.warn(["Another build of vendorprobe made this run, so its wording and report.md were not compared."])
+    output.warn(found.notes)
     if found.differences:
         raise typer.Exit(1)
     raise typer.Exit(3 if found.unavailable or found.ours else 0)
