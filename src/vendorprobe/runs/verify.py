@@ -99,7 +99,10 @@ class _Verifier:
             if record.claim_hashes.get(name) != claim.digest:
                 yield f"{name}: the claim's definition does not match its hash"
         if record.answers != standings(audit, record.results):
-            yield "The answers do not follow from the rows."
+            if not self.found.wording_compared and record.answers == standings(audit, record.results, lenient=True):
+                self.found.notes.append("An answer has a grade by an earlier rule. Today's gives it less, or none.")
+            else:
+                yield "The answers do not follow from the rows."
         for name, read in record.corpora.items():
             blank = unopened(cast(CorpusKind, audit.corpora[name]))
             if read.pin is None and not self._is_stand_in(name):

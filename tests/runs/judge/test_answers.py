@@ -54,6 +54,7 @@ MORE_CLAIMS = {
     "declared": f'{CLAIMS["absent"]}\nevidence = "source"',
     "no-call": 'probe = "structure"\nlanguage = "python"\npattern = "save()"\nexpect = 0\ncontrol = "memory"',
     "few": 'probe = "count"\nterms = ["hebbian"]\nexpect = { at_most = 3 }\ncontrol = "memory"',
+    "bound": 'probe = "count"\nterms = ["hebbian"]\nexpect = { at_least = 0 }',
     "doubted": 'probe = "quote"\ntext = "memory"\npaths = "nowhere"',
 }
 
@@ -77,6 +78,9 @@ def answered(project, answer):
         ("unseen", ["declared"], ("supported", "silent")),
         ("unseen", ["few"], ("supported", "silent")),
         ("unseen", ["code"], ("supported", None)),
+        ("unseen", ["bound"], ("supported", None)),
+        ("unseen", ["bound", "absent"], ("supported", "silent")),
+        ("yes", ["bound"], ("supported", None)),
         ("sealed", ["code", "absent"], ("supported", None)),
     ],
 )
@@ -134,3 +138,33 @@ def test_a_malformed_answer_is_refused_with_its_fix(project, answer, complaint):
     with pytest.raises(AuditError) as raised:
         answered(project, answer)
     assert complaint in str(raised.value)
+
+
+def summed_up(verdict, claim):
+    other = f'{{ of = "Library", verdict = "{verdict}", rests_on = "{claim}" }}'
+    return f'verdict = "mixed"\nparts = [{{ of = "Hosted", verdict = "yes", rests_on = "quoted" }}, {other}]'
+
+
+@pytest.mark.parametrize(
+    ("verdict", "claim", "grade"),
+    [("unseen", "code", None), ("unseen", "size", None), ("sealed", "code", "documented")],
+)
+def test_a_verdict_that_sums_up_has_no_grade_if_a_part_that_asserts_something_has_none(project, verdict, claim, grade):
+    assert answered(project, summed_up(verdict, claim)).grade == grade
+
+
+@pytest.mark.parametrize(
+    ("answer", "earlier"),
+    [(summed_up("unseen", "code"), "documented"), ('verdict = "unseen"\nrests_on = "bound"', "silent")],
+    ids=["summed-up", "bound"],
+)
+def test_only_an_earlier_builds_record_verifies_with_the_grade_of_the_earlier_rule(project, answer, earlier):
+    answered(project, answer)
+    stored = json.loads((file := project.last_run / "run.json").read_text())
+    said = []
+    for build, grade in (("earlier", earlier), ("earlier", "observed"), (stored["build"], earlier)):
+        stored["answers"][0]["grade"] = grade
+        file.write_text(json.dumps(stored | {"build": build}))
+        done = project.call("verify", project.last_run)
+        said.append((done.returncode, "earlier rule" in done.stderr))
+    assert said == [(0, True), (1, False), (1, False)]

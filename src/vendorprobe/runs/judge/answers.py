@@ -16,17 +16,18 @@ if TYPE_CHECKING:
 _STRONGEST_FIRST: tuple[Grade, ...] = get_args(Grade)
 
 
-def standings(audit: Audit, results: Iterable[Result]) -> tuple[Standing, ...]:
-    by_key = {result.key: result for result in results}
+def standings(audit: Audit, results: Iterable[Result], *, lenient: bool = False) -> tuple[Standing, ...]:
+    """Earlier builds were `lenient`: they took a bound for a miss, and summed up only the parts that had a grade."""
+    by_key = {result.key: result.model_copy(update={"exact": True}) if lenient else result for result in results}
     return tuple(
-        _standing(audit, vendor, question, by_key)
+        _standing(audit, vendor, question, by_key, lenient)
         for vendor in audit.vendors
         for question in audit.questions
         if question in audit.answers.get(vendor, {})
     )
 
 
-def _standing(audit: Audit, vendor: str, name: str, results: Mapping[RowKey, Result]) -> Standing:
+def _standing(audit: Audit, vendor: str, name: str, results: Mapping[RowKey, Result], lenient: bool) -> Standing:
     question, answer = audit.questions[name], audit.answers[vendor][name]
 
     def judged(part: Part) -> PartStanding:
@@ -35,14 +36,15 @@ def _standing(audit: Audit, vendor: str, name: str, results: Mapping[RowKey, Res
             grade = _grade(question.kind_of(part.verdict), rows, audit.claims)
         else:
             # Free text doesn't say whether it is a finding or an absence, so any row may be the one that shows it.
-            grade = _strongest(row.evidence for row in rows if row)
+            grade = _strongest(row.evidence for row in _showing(rows))
         return PartStanding(of=part.of, verdict=part.verdict, status=status_of(rows), grade=grade)
 
     headline, parts = judged(answer.headline), tuple(map(judged, answer.parts))
     grade = headline.grade
     if grade and parts and not answer.rests_on and not headline.of:
         # A verdict that sums up the parts has no rows of its own, and is as strong as the weakest of them.
-        grade = _weakest(part.grade for part in parts)
+        grades = [part.grade for part in parts if question.kind_of(part.verdict) != "unknown"]
+        grade = _weakest(grades) if lenient or all(grades) else None
     return Standing(vendor=vendor, question=name, status=headline.status, grade=grade, parts=parts)
 
 
@@ -61,7 +63,7 @@ def status_of(rows: "Sequence[Result | State | None]") -> AnswerStatus:
 
 def _grade(kind: VerdictKind, rows: list[Result | None], claims: Mapping[str, Claim]) -> Grade | None:
     """From the rows that show a verdict of this kind, and no others."""
-    holding = [row for row in rows if row and row.outcome == "holds"]
+    holding = _showing(rows)
     if kind == "unknown" or not holding:
         return None
     if kind == "absence":
@@ -69,6 +71,11 @@ def _grade(kind: VerdictKind, rows: list[Result | None], claims: Mapping[str, Cl
     if all(row and (row.outcome == "measured" or _found_nothing(row)) for row in rows):
         return "silent"
     return _strongest(row.evidence for row in holding if not _found_nothing(row))
+
+
+def _showing(rows: list[Result | None]) -> list[Result]:
+    """Those that hold and show something. A miss that is only a bound shows neither a finding nor an absence."""
+    return [row for row in rows if row and row.outcome == "holds" and (row.exact or not _found_nothing(row))]
 
 
 def _found_nothing(row: Result) -> bool:
