@@ -23,7 +23,7 @@ from vendorprobe.runs.record.model import CorpusRecord
 from vendorprobe.runs.record.result import Result
 
 # Raise it with any change to the probes that can change a result on the same content.
-MATCHER_VERSION = "6"
+MATCHER_VERSION = "7"
 SKIPPED = replace(
     Measurement.failed(Unavailable("error", "It runs the vendor's code. Pass --experiments.")), skipped=True
 )

@@ -21,6 +21,9 @@ from vendorprobe.probes.trace.effects.statements import read_statement
         ("redis.call('GET', KEYS[1]) redis.call('EXPIRE', KEYS[1], 1)", "update", "", ("EXPIRE",)),
         ("SELECT updated_at FROM notes WHERE kind = 'DELETE FROM a' FOR UPDATE", "read", "notes", ()),
         ("MATCH (n) WHERE n.created = $set RETURN n.deleted", "read", "", ()),
+        ("SET search_path = {}_graph, public", "read", "", ()),
+        ("SET hnsw.ef_search = 100", "read", "", ()),
+        ("SET n.last_seen = $now", "update", "", ("last_seen",)),
         ("return redis.call('HGETALL', KEYS[1])", "read", "", ()),
     ],
 )

@@ -35,6 +35,7 @@ Op = Literal[
     "within",  # a test of whether the collection in `parts` holds something
     "enter",  # what a `with` statement binds
     "call",  # parts: the callee, then the arguments; `text` is "handoff" if the call runs elsewhere
+    "forwarded",  # a call that a library makes for the file; only the search adds these
     "keyed",  # a keyword argument, or an entry of a literal
     "literal",  # a list, tuple, dictionary or object
     "record",  # parts: the type, then the fields

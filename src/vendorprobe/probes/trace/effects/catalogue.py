@@ -30,6 +30,8 @@ class Rule(BaseModel):
     calls: Words = ()
     # One of these names must come earlier in the call: `write` counts only on what `open` gave.
     after: Words = ()
+    # And none of these may.
+    not_after: Words = ()
     # Calls that only make room for data.
     setup: Words = ()
     # Calls that write if their mode, the second argument, says so.
@@ -40,8 +42,8 @@ class Rule(BaseModel):
     data: Words = ()
     # The library saves the changes made to the objects that it loads.
     maps_objects: bool = False
-    # False if the call may as well be something else.
-    sure: bool = True
+    # Why the call may as well be something else. With no libraries, such a rule is for unknown receivers only.
+    doubt: str = ""
 
     def covers(self, library: str) -> bool:
         return any(fnmatchcase(library, each) or library.startswith(each + "/") for each in self.libraries)
@@ -55,6 +57,8 @@ class Catalogue(BaseModel):
     # Calls that hold a statement for later, and calls that run one, whatever their library.
     prepares: Words
     runs: Words
+    # Calls that write to the stream which they are given, or which their receiver was made from.
+    streams: Words = ()
     # Libraries that neither run a statement nor call back: loggers and the like.
     quiet: Words
     # Libraries whose `enqueues` give work to another process.
@@ -115,13 +119,19 @@ class Effects:
         return any(rule.maps_objects for rule in self.stores(library))
 
     def gives_data(self, call: Outside) -> bool:
-        return any(call.name in rule.data for rule in self.stores(call.library))
+        rules = (*self.stores(call.library), *self._clients)
+        return any(call.name in rule.data and rule.covers(call.library) for rule in rules)
 
     def holds_rows(self, value: Outside) -> bool:
         rules = [rule for rule in self.stores(value.library) if not rule.maps_objects]
         if rules and naming.suggests(naming.QUERIES, *value.names):
             return True
         return any(name in rule.data or name in rule.runs for rule in rules for name in value.names)
+
+    def is_a_file(self, value: Outside) -> bool:
+        """Whether it is one that is open."""
+        rules = [rule for rule in self.rules_for(value.library) if rule.store == "file"]
+        return any(name in rule.after for rule in rules for name in value.names)
 
     def requests(self, call: Outside) -> bool:
         if not self.has_rules(call.library):

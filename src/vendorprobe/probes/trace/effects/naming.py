@@ -24,6 +24,7 @@ RECORDS = words(
 )
 # As the last word of a name: `db_config` is about a store, and is none.
 DATA = words("args config data dict fields ids info kwargs map metadata names options params payload props settings")
+TEXTS = words("re regex regexp rx pattern patterns pat compiled text str string line content")
 LEVELS = words("trace debug info warn warning error exception critical fatal")
 LOGGERS = words("log logger logging")
 REGISTRIES = words(
@@ -41,9 +42,10 @@ VERBS = words(
     touch patch aput aadd aupdate adelete asave aset"""
 )
 STRONG_VERBS = words("insert upsert update delete save put remove incr increment")
+GET_OR_CREATE = re.compile(r"(get|find|fetch|load) or (create|insert|init)")
 ALWAYS_SETUP = re.compile(
     r"migrat\w*( (schema|db|database|tables?|legacy|v|to v|if needed|up))?$|migrations?\b|migrator"
-    r"|(get|find|fetch|load) or (create|insert|init)|create (\w+ )?(tables?|schema|if not)"
+    rf"|{GET_OR_CREATE.pattern}|create (\w+ )?(tables?|schema|if not)"
 )
 MAYBE_SETUP = re.compile(
     r"^(do |lazy |maybe |auto |try |async |a)?(ensure|init|initiali[sz]e|setup|set up|bootstrap|provision)\b"
@@ -76,6 +78,10 @@ def may_take_a_statement(function: Function) -> bool:
 
 def always_sets_up(function: str) -> bool:
     return ALWAYS_SETUP.search(" ".join(parts(function))) is not None
+
+
+def gets_or_creates(function: str) -> bool:
+    return GET_OR_CREATE.search(" ".join(parts(function))) is not None
 
 
 def may_set_up(function: str) -> bool:

@@ -46,6 +46,8 @@ CYPHER_WRITE = re.compile(
     |(DETACH\s+DELETE|(?-i:DELETE))\s+\w|(?-i:(REMOVE))\s+\w+[.:]|apoc\.(create|merge|refactor|atomic)\.)""",
     FLAGS | re.VERBOSE,
 )
+# Cypher sets a node or its property in the same words in which SQL sets an option of the session or of an extension.
+SETTING = re.compile(r"\s*SET\s+(?:\w+_\w+|timezone|role|(?:hnsw|ivfflat|diskann|pg_\w+|app)\.\w+)\s*=", FLAGS)
 CYPHER_ACTIONS = {"set": "update", "remove": "update", "merge": "upsert", "create": "insert"}
 LUA_CALL = re.compile(r"""redis\.p?call\(\s*["'](\w+)""")
 REDIS_READ = re.compile(
@@ -123,7 +125,7 @@ def _sql(text: str) -> Statement | None:
 
 
 def _cypher(text: str) -> Statement | None:
-    if not CYPHER.match(text) or not (clauses := list(CYPHER_WRITE.finditer(text))):
+    if not CYPHER.match(text) or SETTING.match(text) or not (clauses := list(CYPHER_WRITE.finditer(text))):
         return None
     verb = next(group for group in clauses[0].groups() if group).lower()
     written = text[clauses[0].start() :]

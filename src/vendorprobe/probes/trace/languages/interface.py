@@ -69,6 +69,8 @@ class Idioms:
     plain_types: frozenset[str]
     wrapper_types: frozenset[str]
     collection_types: frozenset[str]
+    # How the names end of those libraries' types that do not say what a value will do.
+    open_endings: tuple[str, ...] = ("Stmt", "Statement")
     # Types and functions that make a queue or a channel, and the libraries besides the standard ones that have them.
     channels: frozenset[str]
     channel_libraries: frozenset[str] = frozenset()
@@ -96,6 +98,10 @@ class Idioms:
     spawns: frozenset[str]
     # Those of them that take a call, not a function: `create_task(touch())`.
     tasks: frozenset[str] = frozenset()
+    # Calls that call the function which they are given first, with the arguments that follow it.
+    forwards: frozenset[str] = frozenset()
+    # Whether a loop over a function calls it.
+    ranges_over_functions: bool = False
     # Methods that any string or collection has, so that the name alone points at nothing.
     everyday: frozenset[str]
     # The method that runs when a library's method is called on a subclass: `start` runs `run`.

@@ -14,6 +14,7 @@ from vendorprobe.probes.trace.resolve.values import (
     PLAIN,
     SUPPLIED,
     UNKNOWN,
+    WRAPPED,
     Bag,
     Callee,
     Class,
@@ -184,7 +185,7 @@ class Frames:
                     return (Instance(of, exact, None, disguised),)
             case Outside(library) if level or depth:
                 known = self._resolver.library.known
-                return (value,) if known.has_rules(library) else (Outside(library, value.path[-2:]),)
+                return (value,) if known.has_rules(library) else (Outside(library, value.path[-2:], made=value.made),)
             case Bag(elements, positions):
                 if depth > 1:
                     return (Bag(UNKNOWN),)
@@ -207,7 +208,7 @@ class Frames:
             case Bag(elements):
                 return any(isinstance(each, Callee | Text) for each in elements)
             case Outside(library):
-                return self._resolver.library.known.is_store(library)
+                return value in WRAPPED or self._resolver.library.known.is_store(library)
             case Written(site):
                 return self._holds_functions(site)
             case Instance(of):

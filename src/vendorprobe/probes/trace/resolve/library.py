@@ -33,6 +33,8 @@ if TYPE_CHECKING:
 
 # Their argument is a function, and they stand for what it gives.
 PROVIDERS = ("Depends", "Security", "to_thread", "run_in_executor", "spawn_blocking", "run_in_threadpool", "submit")
+# A container gives an object of the class that one of these is given.
+INJECTING = ("resolve", "inject", "get")
 MAPS = ("dict", "OrderedDict", "Map", "WeakMap", "fromEntries")
 FACTORIES = ("default_factory", "default")
 
@@ -76,14 +78,16 @@ class Library:
             return self._defaulted(call)
         if name == "new" and callee.names[-2:-1] and callee.names[-2] in idioms.wrapper_types:
             return self._provided(call) if "Lazy" in callee.names[-2] else self._arguments(call)
+        if name in INJECTING and not self.known.has_rules(callee.library) and (asked := self._asked_for(call)):
+            return asked
         if self.known.gives_data(callee):
             return (Bag(UNKNOWN),)
         if name in idioms.same and "()" in callee.path:
-            return (Outside(callee.library, callee.path[:-1], callee.subject), *self._carried(call, name, receiver))
-        made = callee.then("()")
+            return (replace(callee, path=callee.path[:-1]), *self._carried(call, name, receiver))
+        made = callee.called(call)
         if len(made.path) > 5 and not self.known.has_rules(callee.library):
             # Only the end of the path is ever asked of such a library, and short paths are fewer.
-            made = Outside(made.library, ("()", *made.path[-2:]), made.subject)
+            made = replace(made, path=("()", *made.path[-2:]))
         if self.known.is_store(callee.library) and (subject := self._subject(call)):
             made = replace(made, subject=subject)
         return (made, *self._carried(call, name, receiver))
@@ -155,6 +159,9 @@ class Library:
         # A class is a factory of its instances, unless it is only an argument for the function before it.
         built = () if results else tuple(Instance(each, exact=True) for each in classes)
         return resolver.containers.elements(tuple(yielded)) if yielded else results + built
+
+    def _asked_for(self, call: Site) -> Values:
+        return tuple(Instance(each) for each in only(Class, self._arguments(call)))
 
     def _defaulted(self, call: Site) -> Values:
         for argument in call.arguments:

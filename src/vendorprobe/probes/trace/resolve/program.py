@@ -101,8 +101,11 @@ class Program:
 
     def matching(self, word: str, pattern: str) -> list[Unit]:
         """The files that hold the word and match the pattern, which spares parsing the rest."""
+        return [self.unit(path) for path in self.paths_matching(word, pattern)]
+
+    def paths_matching(self, word: str, pattern: str) -> list[str]:
         if pattern not in self._matches:
             paths = self.paths_mentioning(word)
             compiled = re2.compile(pattern.encode(), _BYTES) if paths else None
             self._matches[pattern] = [path for path in paths if compiled and compiled.search(self._contents[path])]
-        return [self.unit(path) for path in self._matches[pattern]]
+        return self._matches[pattern]

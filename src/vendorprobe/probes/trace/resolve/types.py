@@ -112,7 +112,7 @@ class Types:
                 return False
             if isinstance(value, Instance) and self._resolver.classes.carries(value.of):
                 return False
-            if isinstance(value, Outside) and value.name.endswith(("Stmt", "Statement")):
+            if isinstance(value, Outside) and value.name.endswith(self._idioms.open_endings):
                 return False
         return bool(declared)
 

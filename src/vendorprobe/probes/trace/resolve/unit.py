@@ -23,9 +23,10 @@ class Unit:
     def __init__(self, path: str, facts: Facts, idioms: Idioms) -> None:
         self.path = path
         self.facts = facts
-        self.nodes = facts.nodes
+        self.nodes = list(facts.nodes)
         self.functions = facts.functions
         self._idioms = idioms
+        self._forwardings: dict[tuple[int, int], int] = {}
 
     @cached_property
     def exported(self) -> dict[str, int]:
@@ -121,6 +122,13 @@ class Unit:
             else:
                 return index, depth
             depth += 1
+
+    def forwarding(self, call: int, function: int, arguments: tuple[int, ...]) -> int:
+        """A new node, for the call that a library makes of a function that it was given in this call."""
+        if (call, function) not in self._forwardings:
+            self._forwardings[call, function] = len(self.nodes)
+            self.nodes.append(self.nodes[call]._replace(op="forwarded", text="handoff", parts=(function, *arguments)))
+        return self._forwardings[call, function]
 
     def callee(self, call: Node) -> Node:
         return self.nodes[call.parts[0]]

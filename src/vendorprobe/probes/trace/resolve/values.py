@@ -114,10 +114,16 @@ class Outside:
     path: tuple[str, ...] = ()
     # The corpus's class that it was asked about: `session.query(Memory)`.
     subject: Class | None = None
+    # The calls that led to it, whose arguments it may keep. To tell values apart by them would multiply the frames.
+    made: tuple[Site, ...] = field(default=(), compare=False)
 
     def then(self, name: str) -> "Outside":
         path = (*self.path, name)
-        return Outside(self.library, path if len(path) <= 10 else path[:4] + path[-6:], self.subject)
+        return Outside(self.library, path if len(path) <= 10 else path[:4] + path[-6:], self.subject, self.made)
+
+    def called(self, call: Site) -> "Outside":
+        made = (*self.made, call)
+        return Outside(self.library, self.then("()").path, self.subject, made[:2] + made[2:][-2:])
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -202,6 +208,8 @@ UNKNOWN: Values = (Unknown(),)
 SUPPLIED: Values = (Unknown("supplied"),)
 PENDING = Unknown("pending")
 PLAIN: Values = (Plain(),)
+# Stands for a function that is followed anyway, such as a decorated one, so that a call of it leads nowhere new.
+WRAPPED: Values = (Outside("builtins", ("wrapped",)),)
 # Marks an object that was there before the entry was called.
 LASTING = Held(Place("", "", ""))
 MOST_VALUES = 200

@@ -13,6 +13,8 @@ from vendorprobe.probes.trace.resolve.values import (
     Site,
 )
 from vendorprobe.probes.trace.search.changes import Change, Changes
+from vendorprobe.probes.trace.search.entrusted import Entrusted
+from vendorprobe.probes.trace.search.forwarding import forwarded
 from vendorprobe.probes.trace.search.graph import Edge, Finding, Graph
 from vendorprobe.probes.trace.search.guesses import Guesses
 from vendorprobe.probes.trace.search.handoffs import Handoffs
@@ -33,7 +35,8 @@ class Explorer:
         self._sinks = Sinks(resolver, effects, self.graph)
         self._changes = Changes(resolver)
         self._handoffs = Handoffs(resolver)
-        self._guesses = Guesses(resolver, effects)
+        self._entrusted = Entrusted(resolver)
+        self._guesses = Guesses(resolver, effects, self._entrusted)
         self._implied = Implied(resolver)
         self._messages = Messages(resolver, effects)
         self._order = count()
@@ -68,6 +71,7 @@ class Explorer:
     def _visit(self, frame: Frame) -> None:
         self._follow(self._implied.around(frame))
         if frame in self.graph.entries:
+            self._follow(self._implied.dependencies_of(frame))
             self._follow(self._implied.handlers_made_by(frame))
         for index in frame.unit.bodies.get(frame.index, ()):
             site = Site(frame, index)
@@ -101,7 +105,9 @@ class Explorer:
             return
         later = [Edge(call, frame, "handoff") for frame in resolver.callbacks.handed(call)]
         later.extend(self._messages.at(call, found))
-        self._follow(later)
+        self._follow([*later, *self._entrusted.at(call, found)])
+        if onward := forwarded(call, found, resolver):
+            self._call(onward)
         if not later and any(map(self._effects.enqueues, found.outside)):
             self.graph.blind[call] = "gives a job to a broker, and its worker was not found"
         for change in self._changes.called(call, found):

@@ -20,6 +20,7 @@ from vendorprobe.probes.trace.resolve.values import (
     has,
     only,
 )
+from vendorprobe.probes.trace.search.entrusted import Entrusted
 
 # A library's object that holds whatever the program puts in it.
 HOLDERS = frozenset(
@@ -28,8 +29,9 @@ HOLDERS = frozenset(
 
 
 class Guesses:
-    def __init__(self, resolver: Resolver, effects: Effects) -> None:
+    def __init__(self, resolver: Resolver, effects: Effects, entrusted: Entrusted) -> None:
         self._resolver = resolver
+        self._entrusted = entrusted
         self._effects = effects
 
     def at(self, call: Site, found: Resolution) -> list[Callee]:
@@ -37,9 +39,10 @@ class Guesses:
         if callee.node.op == "attr" and found.name:
             # No string or list has this method, so the value was not what it seemed.
             mistaken = found.ordinary and not found.entered and not self._is_everyday(found.name)
+            kept = self._entrusted.kept(call, found)
             if found.unknown or mistaken or any(map(self._may_be_ours, found.outside)):
-                return self._methods(call, found)
-            return self._extensions(found) if found.outside else []
+                return [*kept, *self._methods(call, found)]
+            return [*kept, *self._extensions(found), *self._of_related_rows(call, found)] if found.outside else []
         if not found.unknown:
             return []
         if callee.node.op == "name" and callee.node.ref == ABSENT:
@@ -73,6 +76,12 @@ class Guesses:
     def _methods(self, call: Site, found: Resolution) -> list[Callee]:
         receiver = call.frame.unit.receiver_name(call.part(0).node.parts[0])
         everyday = found.name in self._resolver.idioms.everyday or found.name in self._resolver.idioms.same
+        if (
+            found.name == "search"
+            and call.arguments
+            and not naming.suggests(naming.TEXTS, *naming.parts(receiver)[-1:])
+        ):
+            everyday = False  # only a pattern or a string has one of its own
         if found.name.startswith("__") or (everyday and self._is_data(call, found.name, receiver)):
             return []
         named = [each for each in self._named(found.name) if self._accepts(each.function, call)]
@@ -157,6 +166,15 @@ class Guesses:
                 for owner in only(Outside, resolver.classes.owners(each.unit, each.function.shape))
             )
         ]
+
+    def _of_related_rows(self, call: Site, found: Resolution) -> list[Callee]:
+        """A row that a mapper loaded leads to rows of other classes, which have methods of their own."""
+        rows = [each for each in found.outside if each.subject and self._effects.maps_objects(each.library)]
+        if not rows or found.entered or self._is_everyday(found.name):
+            return []
+        named = [each for each in self._named(found.name) if self._accepts(each.function, call)]
+        mapper, methods = self._resolver.library.mapper, map(self._on_any, named)
+        return [each for each in methods if any(mapper(owner.of) for owner in only(Instance, each.receiver))]
 
     def _reflected(self, callee: Site) -> list[Callee]:
         """`getattr(self, "on_" + kind)` and `this[name]`, called at once or through a variable."""

@@ -6,12 +6,13 @@ from vendorprobe.probes.trace.facts import ABSENT, SPREAD
 from vendorprobe.probes.trace.resolve.resolver import Resolver
 from vendorprobe.probes.trace.resolve.values import (
     UNKNOWN,
+    WRAPPED,
+    Alias,
     Callee,
     Class,
     Frame,
     Held,
     Instance,
-    Outside,
     Site,
     Values,
     Written,
@@ -20,8 +21,7 @@ from vendorprobe.probes.trace.resolve.values import (
 )
 from vendorprobe.probes.trace.search.graph import Edge
 
-# Stands for the decorated function, so that its wrapper's call of it leads nowhere new.
-WRAPPED: Values = (Outside("builtins", ("wrapped",)),)
+DEPENDING = ("Depends", "Security")
 
 
 class Implied:
@@ -51,6 +51,20 @@ class Implied:
                     made.append(resolver.value(Site(frame, fill.value)))
         return resolver.calls.functions(union(made))
 
+    def dependencies_of(self, entry: Frame) -> Iterator[Edge]:
+        """What a framework calls first, where a decorator or the alias of a parameter's type asks for it."""
+        resolver, function = self._resolver, entry.function
+        for root in (*function.decorators, *(each.type for each in function.parameters if each.type != ABSENT)):
+            sites = [resolver.frames.site(entry.unit, root, entry)]
+            for site in sites:
+                node, further = site.node, [Site(site.frame, part) for part in site.node.parts]
+                if node.op == "call" and site.part(0).node.text in DEPENDING:
+                    for frame in resolver.callbacks.handed(site):
+                        yield Edge(Site(entry, root), frame, "handoff")
+                elif node.op in ("name", "attr") and root not in function.decorators:
+                    further = [alias.site for alias in only(Alias, resolver.value(site))]
+                sites.extend(each for each in further if each not in sites)
+
     def handlers_made_by(self, entry: Frame) -> Iterator[Edge]:
         """An entry that makes a handler stands for that handler."""
         for site in (Site(entry, node) for node in entry.function.returns):
@@ -68,6 +82,9 @@ class Implied:
                 yield from self._accessors(site, value(target.part(0)), target.node.text, setting=True)
             elif node.text in self._methods and target.node.op == "item":
                 yield from self._calling(site, value(target.part(0)), self._methods[node.text])
+        elif node.op == "each" and self._resolver.idioms.ranges_over_functions:
+            for iterator in only(Callee, value(site.part(0))):
+                yield Edge(site, self._resolver.frames.given(iterator, [WRAPPED], {}), "call")
         elif node.op in self._methods:
             yield from self._calling(site, value(site if node.op == "record" else site.part(0)), self._methods[node.op])
 

@@ -15,6 +15,8 @@ from vendorprobe.probes.trace.search.graph import Edge, Finding, Graph
 from vendorprobe.probes.trace.search.paths import Paths
 from vendorprobe.probes.trace.search.sorting import Sorting, Stores, runs_once
 
+IN_A_GET_OR_CREATE = "It changes a row under a get-or-create, which may run only for a new one."
+
 
 class Reached(NamedTuple):
     finding: Finding
@@ -103,7 +105,11 @@ class Leads:
             return Reached(finding, edges, "setup")
         if frame in self._unexcepted.cost:
             edges = self._unexcepted.to(frame)
-            return Reached(finding, edges, next(filter(None, map(self._aside, edges))))
+            asides = [edge for edge in edges if self._aside(edge)]
+            is_a_change = finding.action in ("update", "delete") and not finding.apart
+            if is_a_change and all(naming.gets_or_creates(edge.to.function.name) for edge in asides):
+                return Reached(replace(finding, doubt=finding.doubt or IN_A_GET_OR_CREATE), edges, "")
+            return Reached(finding, edges, self._aside(asides[0]))
         edges = self._all.to(frame)
         return Reached(finding, edges, next(filter(None, (self._exception(edge.to) for edge in edges))))
 

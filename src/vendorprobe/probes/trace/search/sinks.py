@@ -23,7 +23,8 @@ from vendorprobe.probes.trace.resolve.values import (
     union,
 )
 from vendorprobe.probes.trace.search.graph import Finding, Graph
-from vendorprobe.probes.trace.search.suspects import ASKS_A_SERVER, Suspects
+from vendorprobe.probes.trace.search.streams import writes_to_a_file
+from vendorprobe.probes.trace.search.suspects import Suspects
 
 LOGGING = re.compile(r"(debug|info|warn|warning|error|exception|critical|trace|log|print|fatal|panic)(f|ln|!)?", re.I)
 WRITING_MODE = re.compile(r"[rbt]*[wax+][rbt+]*")
@@ -52,6 +53,8 @@ class Sinks:
         listed = [each for outside in found.outside if (each := self._listed(call, outside))]
         if found.unknown and not listed and (unlisted := self._by_name(call, found.name, has_namesakes)):
             listed.append(unlisted)
+        if not listed and writes_to_a_file(call, found, self._resolver, self._effects):
+            listed.append(Finding(call, "file", found.name))
         yield from listed[:1]
         if self._effects.effect != WRITES or listed or self.is_quiet(found) or not (found.outside or found.unknown):
             return
@@ -82,8 +85,12 @@ class Sinks:
 
     def _listed(self, call: Site, outside: Outside) -> Finding | None:
         names = (outside.library.rpartition("/")[2], *outside.names)
+        if outside.name in self._resolver.idioms.same and self._is_a_lock(call):
+            return None
         for rule in self._effects.rules_for(outside.library):
             if rule.after and set(rule.after).isdisjoint(names[:-1]):
+                continue
+            if not set(rule.not_after).isdisjoint(names[:-1]):
                 continue
             if rule.store in ANSWER_WITH_DATA and naming.suggests(naming.QUERIES, *names[1:-1]):
                 continue
@@ -93,19 +100,22 @@ class Sinks:
                 return self._finding(call, rule, outside)
         return self._by_name(call, outside.name, has_namesakes=False, names=names)
 
+    def _is_a_lock(self, call: Site) -> bool:
+        """A lock is not told from what it guards, but its `write()` takes nothing."""
+        return self._resolver.program.language.bare_libraries and not call.arguments
+
     def _by_name(self, call: Site, name: str, has_namesakes: bool, names: tuple[str, ...] = ()) -> Finding | None:
         receiver = self._receiver_name(call)
-        for rule in self._anywhere:
+        for rule in (each for each in self._anywhere if not (each.doubt and names)):
             if any(matches(rule.calls, each) for each in (names, (*names[:1], name), (receiver, name))):
-                doubt = "Its receiver's type is not known." if has_namesakes else ""
+                doubt = "Its receiver's type is not known." if has_namesakes else rule.doubt
                 store = "file" if naming.suggests(frozenset({"file", "text", "bytes"}), name) else "a store"
                 return Finding(call, rule.store or store, name, self._target(call, None), doubt=doubt)
         return None
 
     def _finding(self, call: Site, rule: Rule, outside: Outside) -> Finding:
-        doubt = "" if rule.sure else ASKS_A_SERVER
         keyed = [each.node.text for each in call.arguments if each.node.op == "keyed"]
-        finding = Finding(call, rule.store, outside.name, self._target(call, outside), doubt=doubt)
+        finding = Finding(call, rule.store, outside.name, self._target(call, outside), doubt=rule.doubt)
         expires = "ex" in naming.parts(outside.name) or outside.name in ("setex", "psetex") or {"ex", "px"} & set(keyed)
         if rule.store == "Redis" and expires:
             return replace(finding, action="set with expiry")

@@ -8,6 +8,7 @@ from vendorprobe.probes.trace.effects.statements import redis_reads
 from vendorprobe.probes.trace.resolve.calls import Resolution
 from vendorprobe.probes.trace.resolve.resolver import Resolver
 from vendorprobe.probes.trace.resolve.values import (
+    Bag,
     Instance,
     Outside,
     Plain,
@@ -16,14 +17,13 @@ from vendorprobe.probes.trace.resolve.values import (
     Unknown,
     Values,
     Written,
-    has,
     only,
 )
 from vendorprobe.probes.trace.search.graph import Finding
 
 UNREAD = "The statement that it runs could not be read."
 ASKS_A_SERVER = "What the server does with the request is not in the source."
-READING_A_FILE = ("read", "read_text", "include_str!", "readFileSync", "readFile", "ReadFile", "read_to_string")
+SAVING = ("save", "asave", "Save")
 # As in `bus.trigger("state::set", ...)`.
 COMMAND = re.compile(r"(\w+)(?:::|[.:/])(\w+)")
 
@@ -70,7 +70,8 @@ class Suspects:
         is_store = naming.suggests(naming.STORES, *names[:2], *libraries)
         if is_store and found.name.lower().startswith("exec") and call.arguments and not libraries:
             return self._unread(call, "SQL", first)
-        if naming.is_write_verb(found.name) and (is_store or (given and found.name != "append")):
+        is_a_row = found.name in SAVING and _is_changed(call.part(0).part(0))
+        if is_a_row or (naming.is_write_verb(found.name) and (is_store or (given and found.name != "append"))):
             receiver = unit.receiver_name(callee.parts[0])
             return Finding(
                 call, "a store", found.name, receiver, doubt=f"`{receiver}` may be a store, by its use alone."
@@ -108,7 +109,16 @@ class Suspects:
         if store == "Redis" and texts and all(re.fullmatch(r"[\w.]+", text.text) for text in texts):
             writes = [text for text in texts if not redis_reads(text.text)]
             return Finding(call, store, writes[0].text, statement=writes[0]) if writes else None
-        from_a_file = any(each.name in READING_A_FILE for each in only(Outside, given))
-        if texts or from_a_file or has(Plain, given) or has(Unknown, given):
+        is_built = any(not self._effects.is_store(each.library) for each in only(Outside, given))
+        if texts or is_built or any(isinstance(each, Plain | Unknown | Bag) for each in given):
             return Finding(call, store, "run", doubt=UNREAD)
         return None
+
+
+def _is_changed(receiver: Site) -> bool:
+    """Whether the same function sets a field of something by that name."""
+    unit = receiver.frame.unit
+    stores = (unit.nodes[each] for each in unit.bodies[receiver.frame.index] if unit.nodes[each].op == "store")
+    targets = (unit.nodes[store.parts[0]] for store in stores)
+    name = unit.receiver_name(receiver.at)
+    return any(target.op == "attr" and unit.receiver_name(target.parts[0]) == name for target in targets)

@@ -15,7 +15,9 @@ IDIOMS = Idioms(
     vague_types=words("any comparable HandlerFunc Handler"),
     plain_types=words(f"{PLAIN} Time Duration"),
     wrapper_types=words("Pointer"),
-    collection_types=words("Map"),
+    collection_types=words("Map Builder"),
+    # By custom, that of an interface or a writer ends in "er".
+    open_endings=("Stmt", "Statement", "er"),
     channels=frozenset(),
     passing=words("Sprintf Sprint TrimSpace Replace ReplaceAll Join string HandlerFunc Rebind"),
     collecting=words("Clone Values Collect Sorted"),
@@ -29,6 +31,7 @@ IDIOMS = Idioms(
     sends=words("<-"),
     receives=words("->"),
     spawns=words("AfterFunc Go AddFunc"),
+    ranges_over_functions=True,
     everyday=words(
         """Error String Close Lock Unlock RLock RUnlock Add Done Wait Load Store Len Err Next Scan Read Write Get Set
         Range Delete Reset Stop Info Warn Debug"""

@@ -54,6 +54,10 @@ IDIOMS = Idioms(
         add_job start_soon run_coroutine_threadsafe register start_new_thread spawn do every apply_async finalize"""
     ),
     tasks=words("create_task ensure_future run_coroutine_threadsafe"),
+    forwards=words(
+        """to_thread run_in_executor run_in_threadpool run_sync sync_to_async submit add_task call_soon call_later
+        start_soon Thread partial map"""
+    ),
     everyday=words(
         """get set add append extend insert update pop remove clear copy items keys values sort index count join split
         strip format replace encode decode lower upper startswith endswith find read write close setdefault discard

@@ -6,7 +6,7 @@ PLAIN = "String str bool char u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isiz
 MARKERS = "Send Sync Sized Clone Copy Default Debug Unpin"
 WRAPPERS = """Option Result Box Arc Rc Weak Mutex RwLock RefCell Cell Cow Pin MutexGuard RwLockReadGuard
     RwLockWriteGuard Ref RefMut OnceCell OnceLock Lazy LazyLock ArcSwap State Extension Data Json Into AsRef Future
-    BoxFuture"""
+    BoxFuture BufWriter LineWriter"""
 
 IDIOMS = Idioms(
     builtins=words(
@@ -33,7 +33,7 @@ IDIOMS = Idioms(
         lock try_lock read write try_read try_write blocking_lock blocking_read blocking_write borrow borrow_mut as_ref
         as_mut as_deref as_deref_mut as_str as_slice into to_string trim take upgrade deref into_inner load get_or_init
         get_or_try_init transpose or_else or inspect_err value value_mut or_insert or_insert_with or_default and_modify
-        replace join get get_mut filter flatten"""
+        replace join get get_mut get_ref filter flatten"""
     ),
     copies=words("clone cloned copied to_owned to_vec"),
     element=words(
@@ -52,6 +52,7 @@ IDIOMS = Idioms(
     receives=words("recv try_recv recv_timeout blocking_recv recv_async recv_many iter try_iter next"),
     spawns=words("spawn spawn_blocking spawn_local"),
     tasks=words("spawn spawn_local"),
+    forwards=words("map for_each try_for_each and_then spawn spawn_blocking"),
     implied={"record": ("drop",), "each": ("next",)},
     everyday=words(
         """new default from into clone len is_empty iter iter_mut into_iter map filter collect get get_mut insert remove

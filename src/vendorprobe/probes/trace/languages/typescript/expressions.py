@@ -3,6 +3,7 @@
 from tree_sitter import Node as Syntax
 
 from vendorprobe.probes.trace.facts import ABSENT, SPREAD, UNKNOWN_NODE, Role
+from vendorprobe.probes.trace.languages.typescript.idioms import IDIOMS
 from vendorprobe.probes.trace.languages.typescript.types import Types, key_of
 from vendorprobe.probes.trace.languages.walk import child, children, reads, spelling, unescaped
 
@@ -99,6 +100,9 @@ class Expressions(Types):
 
     @reads("member_expression")
     def _member(self, syntax: Syntax) -> int:
+        name = spelling(child(syntax, "property"))
+        if name in IDIOMS.builtins and spelling(child(syntax, "object")) in ("globalThis", "window", "global"):
+            return self.out.add("name", text=name)  # whatever the file itself calls by that name
         return self.member(self.field(syntax, "object"), child(syntax, "property"))
 
     @reads("subscript_expression")

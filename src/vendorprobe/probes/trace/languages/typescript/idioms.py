@@ -10,7 +10,7 @@ IDIOMS = Idioms(
         isNaN isFinite encodeURIComponent decodeURIComponent structuredClone AbortController AbortSignal TextEncoder
         TextDecoder Request Response Headers crypto performance eval Function localStorage sessionStorage navigator
         WebSocket XMLHttpRequest EventSource Bun Deno Record Partial Readonly ReadonlyArray Required Pick Omit atob btoa
-        """
+        KVNamespace R2Bucket"""
     ),
     standard=words("builtins assert buffer crypto events os path perf_hooks process readline stream url util zlib"),
     vague_types=words("any unknown object Object Function ReturnType InstanceType Parameters Extract Exclude"),
@@ -36,6 +36,7 @@ IDIOMS = Idioms(
     receives=frozenset(),
     spawns=words("setTimeout setInterval setImmediate queueMicrotask nextTick schedule scheduleJob waitUntil on once"),
     tasks=words("waitUntil"),
+    forwards=words("map forEach then setTimeout setImmediate"),
     everyday=words(
         """get set add has delete clear push pop shift unshift slice splice concat map filter reduce forEach find
         findIndex some every sort reverse join split trim replace includes indexOf keys values entries match test exec
