@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.project import verdict
 from tests.support.web import Reply, html, plain, sitemap
+from vendorprobe import shipped
 from vendorprobe.corpora.web import fetcher, outline, reader
 
 ABSENT = 'probe = "count"\nterms = ["slow decay"]\nexpect = 0\n'
@@ -63,6 +64,7 @@ def test_a_run_that_followed_fewer_links_than_this_version_still_verifies(projec
         earlier.setattr(outline, "_NO_PAGE", re.compile("passed-over"))
         for module in (fetcher, reader):
             earlier.setattr(module, "WALK", ("page walk", "2"))
+        earlier.setattr(shipped, "build", lambda: "an earlier one")
         assert project.check(ABSENT, corpus=web.site()).outcome == "holds"
     outline._page.cache_clear()
     done = project.call("verify", project.last_run)

@@ -29,11 +29,16 @@ DJANGO = "--- a.py\nfrom django.db import models\nclass Note(models.Model):\n de
 WEB = PY + "from typing import Annotated\nfrom fastapi import Depends, FastAPI\napp = FastAPI()\n"
 # So many that the decorator's own frames are merged.
 DECORATED = "".join(f"class C{n}:\n @timed\n def go(self): pass\n" for n in range(30))
+CALLED = "".join(f" C{n}().go()\n" for n in range(30))
 
 OWN = {
     "a statement run in a thread": PY + "def f(): asyncio.to_thread(db.execute, 'DELETE FROM notes')",
     "a removal run by an executor": PY
     + "import os\ndef f(pool): asyncio.get_event_loop().run_in_executor(pool, os.remove)",
+    "a partial call run in a thread": PY + "from functools import partial\n"
+    "def f(): asyncio.to_thread(partial(db.execute, 'DELETE FROM notes'))",
+    "a stream piped to a file": '--- a.ts\nimport fs from "fs"\nconst out = fs.createWriteStream("a")\n'
+    "const f = (body) => body.pipe(out)",
     "a thread's target": "--- a.py\nimport os, threading\ndef f(q): threading.Thread(target=os.remove, args=[q])",
     "a save made asynchronous": DJANGO + "import asgiref\ndef f(n: Note): asgiref.sync.sync_to_async(n.save)()",
     "a removal mapped over a list": '--- a.ts\nimport { rm } from "fs"\nconst f = (all: string[]) => all.map(rm)',
@@ -58,6 +63,9 @@ TOUCHING = {
     "a wrapper in a variable": PY + "import tenacity\nsafe = tenacity.retry(stop=3)(touch)\ndef f(): safe()",
     "a wrapper in a field": TS + 'import { debounce } from "lodash"\nclass S { soon = debounce(() => touch(), 1) }\n'
     "const f = (s: S) => s.soon()",
+    "the second of two wrappers": TS + 'import { debounce } from "lodash"\nconst log = () => 1\n'
+    "const jobs = [debounce(log), debounce(touch)]\nfunction f() { for (const job of jobs) job() }",
+    "a task's signature": PY + "import celery\ndef f(): celery.chain(touch.s(1))()",
     "a transaction": TS + "const all = db.transaction(() => touch())\nconst f = () => all()",
     "a function made to run once": GO + "var mark = sync.OnceFunc(func() { touch() })\nfunc f() { mark() }",
     "a container": TS + 'import { container } from "tsyringe"\nconst f = () => container.resolve(Memory).get(1)',
@@ -87,6 +95,12 @@ BOUNDS = {
     "a subject": TS + 'import { Subject } from "rxjs"\nconst reads = new Subject()\nreads.subscribe(touch)\n'
     "const f = () => reads.next(1)",
     "a base class's hook": PY + "import chains\nclass R(chains.Base):\n def _get(self): touch()\ndef f(): R().invoke()",
+    "a view's hook": PY + "import views\nclass V(views.Base):\n def perform_create(self): touch()\n"
+    " def create(self): super().create()\ndef f(): V().create()",
+    "what a generic function gives back": '--- a.go\npackage a\nimport ("os"; "github.com/samber/lo")\n'
+    'type N struct{}\nfunc (n N) Seen() { os.Remove("a") }\nfunc f(all []N) { lo.Uniq(all)[0].Seen() }',
+    "an object that is read from JSON": RS + 'struct N;\nimpl N { fn seen(&self) { std::fs::write("a", ""); } }\n'
+    "fn f(text: &str) { serde_json::from_str::<N>(text).unwrap().seen() }",
     "a schema's method": TS + 'import mongoose from "mongoose"\nconst s = new mongoose.Schema({})\n'
     's.methods.seen = function () { touch() }\nconst f = () => mongoose.model("A", s).findById(1).seen()',
     "a related row": DJANGO + "class Hit(models.Model): pass\ndef f(): Hit.objects.get(pk=1).note.seen()",
@@ -110,11 +124,17 @@ NOTHING = {
     + 'func f() { var b strings.Builder; b.WriteString("SELECT a FROM b"); db.Query(b.String()) }',
     "a row's string": DJANGO + "def f(): Note.objects.get(pk=1).title.replace('a', 'b')",
     "a view's context": "--- a.py\nfrom django.views import View\ndef f(v: View): v.get_context_data().update(a=1)",
-    "a list from Redis": '--- a.rs\nfn f(c: &mut redis::Connection) { c.lrange("a", 0, 1).unwrap().append(1); }',
+    "a file that is only served": "--- a.py\nimport sys\ndef f(): sys.stdout.write(open('a').read())",
+    "a file that is the terminal": GO + "func show(out *os.File) { fmt.Fprintln(out) }\nfunc f() { show(os.Stdout) }",
+    "a table as text": "--- a.py\nimport pandas\ndef f(): return pandas.read_csv('a').to_csv(index=False)",
+    "a reply from Redis": "--- a.py\nimport redis\ndef f(): redis.Redis().info()['a'] = 1",
+    "a way to stop": TS + 'import { onExit } from "a"\nconst stop = onExit(() => touch())\nconst f = () => stop()',
+    "a message to a client": PY + "import mcp\ns = mcp.Server()\ns.add_tool(touch)\ndef f(): s.send_log_message()",
+    "a removal that is only offered": "--- a.py\nimport functools, os\ndef f(): return functools.partial(os.remove)",
     "a lock around a file": RS + "fn f(log: &RwLock<File>) { log.write().unwrap().metadata(); }",
     "a decorator with optional arguments": "--- a.py\ndef timed(func=None):\n def decorator(fn):\n"
     "  def wrapper(*args): return fn(*args)\n  return wrapper\n return decorator(func) if func else decorator\n"
-    f"{DECORATED}def f():\n" + "".join(f" C{n}().go()\n" for n in range(30)) + " first()\ndef first(): last()\n@timed()\ndef last(): pass",
+    f"{DECORATED}def f():\n{CALLED} first()\ndef first(): last()\n@timed()\ndef last(): pass",
 }
 REQUESTS = {
     "the global fetch": ("--- a.ts\nconst fetch = 1\nconst f = () => globalThis.fetch('a')", ["f"]),
@@ -150,3 +170,12 @@ def test_no_write_is_found_in(kind):
 def test_the_network_is_told_from_what_it_gave(kind):
     text, expected = REQUESTS[kind]
     assert reached(text, "f", effect="network") == expected
+
+
+def test_two_objects_of_one_type_are_told_apart_in_either_order():
+    text = (
+        "--- a.py\nimport csv, sys\nshown, kept = csv.writer(sys.stdout), csv.writer(open('a', 'a'))\n"
+        "def row(rows): rows.writerow([1])\ndef f(): row(shown), row(kept)\ndef g(): row(kept), row(shown)\n"
+        "def h(): row(shown)"
+    )
+    assert [reached(text, entry) for entry in "fgh"] == [["row"], ["row"], []]

@@ -36,6 +36,8 @@ class Rule(BaseModel):
     setup: Words = ()
     # Calls that write if their mode, the second argument, says so.
     opens: Words = ()
+    # Calls that write if they are given a path first.
+    saves: Words = ()
     # Calls that run the statement that they are given.
     runs: Words = ()
     # Calls that give back plain data.
@@ -49,6 +51,18 @@ class Rule(BaseModel):
         return any(fnmatchcase(library, each) or library.startswith(each + "/") for each in self.libraries)
 
 
+class Streams(BaseModel):
+    """How a file that is open is written to, other than by its own methods."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    # Calls that write to the stream which they are given.
+    given: Words
+    # Calls that make an object around a stream, and the methods with which such an object writes.
+    wrappers: Words = ()
+    methods: Words = ()
+
+
 class Catalogue(BaseModel):
     """One language's data file."""
 
@@ -57,8 +71,7 @@ class Catalogue(BaseModel):
     # Calls that hold a statement for later, and calls that run one, whatever their library.
     prepares: Words
     runs: Words
-    # Calls that write to the stream which they are given, or which their receiver was made from.
-    streams: Words = ()
+    streams: Streams
     # Libraries that neither run a statement nor call back: loggers and the like.
     quiet: Words
     # Libraries whose `enqueues` give work to another process.
@@ -130,8 +143,10 @@ class Effects:
 
     def is_a_file(self, value: Outside) -> bool:
         """Whether it is one that is open."""
-        rules = [rule for rule in self.rules_for(value.library) if rule.store == "file"]
-        return any(name in rule.after for rule in rules for name in value.names)
+        return any(value.name in rule.after for rule in self.rules_for(value.library) if rule.store == "file")
+
+    def wraps_a_stream(self, name: str) -> bool:
+        return name in self.catalogue.streams.wrappers
 
     def requests(self, call: Outside) -> bool:
         if not self.has_rules(call.library):
@@ -140,7 +155,8 @@ class Effects:
         return any(matches(rule.calls, names) and rule.covers(call.library) for rule in self._clients)
 
     def enqueues(self, call: Outside) -> bool:
-        return call.name in self.catalogue.enqueues and Rule(libraries=self.catalogue.brokers).covers(call.library)
+        is_so_named = matches(self.catalogue.enqueues, (call.library, *call.names))
+        return is_so_named and Rule(libraries=self.catalogue.brokers).covers(call.library)
 
     def prepares(self, name: str) -> bool:
         return name in self.catalogue.prepares

@@ -77,6 +77,8 @@ class Idioms:
     # Functions that give back their argument, and that give back a collection of its elements.
     passing: frozenset[str]
     collecting: frozenset[str]
+    # Functions that may give back an object of any class of the corpus's.
+    reviving: frozenset[str] = frozenset()
     # Functions that give back the elements of their arguments in pairs.
     pairing: frozenset[str] = frozenset()
     # Methods that give back their receiver, a copy of it, one element, some of the elements, and pairs.
@@ -100,6 +102,8 @@ class Idioms:
     tasks: frozenset[str] = frozenset()
     # Calls that call the function which they are given first, with the arguments that follow it.
     forwards: frozenset[str] = frozenset()
+    # Whether a library's functions start with a capital, as its types do.
+    exports_capitals: bool = False
     # Whether a loop over a function calls it.
     ranges_over_functions: bool = False
     # Methods that any string or collection has, so that the name alone points at nothing.

@@ -38,7 +38,10 @@ if TYPE_CHECKING:
 
 # Methods of a function that call it now, and that have a task queue call it later.
 CALLS_NOW = ("call", "apply", "fn", "func", "__wrapped__", "invoke", "ainvoke")
-CALLS_LATER = ("delay", "apply_async", "send", "remote", "kiq", "defer", "defer_async", "spawn", "submit", "enqueue")
+CALLS_LATER = (
+    *("delay", "delay_on_commit", "apply_async", "s", "si", "signature"),
+    *("send", "remote", "kiq", "defer", "defer_async", "spawn", "submit", "enqueue"),
+)
 GRAVITY = ("pending", "supplied", "", "missing")
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from vendorprobe.probes.trace.effects.statements import read_statement
@@ -185,7 +186,7 @@ class Frames:
                     return (Instance(of, exact, None, disguised),)
             case Outside(library) if level or depth:
                 known = self._resolver.library.known
-                return (value,) if known.has_rules(library) else (Outside(library, value.path[-2:], made=value.made),)
+                return (value,) if known.has_rules(library) else (replace(value, path=value.path[-2:], subject=None),)
             case Bag(elements, positions):
                 if depth > 1:
                     return (Bag(UNKNOWN),)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Protocol
 
 from vendorprobe.probes.trace.effects.statements import read_statement
+from vendorprobe.probes.trace.facts import MODULE
 from vendorprobe.probes.trace.resolve.values import (
     PLAIN,
     UNKNOWN,
@@ -55,6 +56,8 @@ class Libraries(Protocol):
     def holds_rows(self, value: Outside) -> bool:
         """Whether it is the result of a query, whose elements are plain data."""
 
+    def wraps_a_stream(self, name: str) -> bool: ...
+
     def prepares(self, name: str) -> bool:
         """Whether a call of that name holds a statement for later, without running it."""
 
@@ -80,17 +83,25 @@ class Library:
             return self._provided(call) if "Lazy" in callee.names[-2] else self._arguments(call)
         if name in INJECTING and not self.known.has_rules(callee.library) and (asked := self._asked_for(call)):
             return asked
+        if name in idioms.reviving:
+            return UNKNOWN
         if self.known.gives_data(callee):
             return (Bag(UNKNOWN),)
         if name in idioms.same and "()" in callee.path:
             return (replace(callee, path=callee.path[:-1]), *self._carried(call, name, receiver))
-        made = callee.called(call)
+        made = callee.called(call, is_distinct=self._is_distinct(call, callee))
         if len(made.path) > 5 and not self.known.has_rules(callee.library):
             # Only the end of the path is ever asked of such a library, and short paths are fewer.
             made = replace(made, path=("()", *made.path[-2:]))
         if self.known.is_store(callee.library) and (subject := self._subject(call)):
             made = replace(made, subject=subject)
         return (made, *self._carried(call, name, receiver))
+
+    def _is_distinct(self, call: Site, callee: Outside) -> bool:
+        """Whether what the call makes may keep a function or a file, and so differs from others of its type."""
+        if self.known.wraps_a_stream(callee.name) or any(each.node.op == "function" for each in call.arguments):
+            return True
+        return call.frame.index == MODULE or call.frame.function.role == "constructor"
 
     def _ordinary(self, call: Site, callee: Outside) -> Values | None:
         idioms, containers, name = self._idioms, self._resolver.containers, callee.name

@@ -114,16 +114,21 @@ class Outside:
     path: tuple[str, ...] = ()
     # The corpus's class that it was asked about: `session.query(Memory)`.
     subject: Class | None = None
-    # The calls that led to it, whose arguments it may keep. To tell values apart by them would multiply the frames.
+    # The calls that led to it, whose arguments it may keep. To tell values apart by all of them would multiply the
+    # frames, so only the last one that matters does that, as its file and node.
     made: tuple[Site, ...] = field(default=(), compare=False)
+    origin: tuple[Unit, int] | None = None
 
     def then(self, name: str) -> "Outside":
-        path = (*self.path, name)
-        return Outside(self.library, path if len(path) <= 10 else path[:4] + path[-6:], self.subject, self.made)
+        return Outside(self.library, self._longer(name), self.subject, self.made, self.origin)
 
-    def called(self, call: Site) -> "Outside":
-        made = (*self.made, call)
-        return Outside(self.library, self.then("()").path, self.subject, made[:2] + made[2:][-2:])
+    def called(self, call: Site, *, is_distinct: bool) -> "Outside":
+        made, origin = (*self.made, call), (call.frame.unit, call.at) if is_distinct else self.origin
+        return Outside(self.library, self._longer("()"), self.subject, made[:2] + made[2:][-2:], origin)
+
+    def _longer(self, name: str) -> tuple[str, ...]:
+        path = (*self.path, name)
+        return path if len(path) <= 10 else path[:4] + path[-6:]
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -14,6 +14,7 @@ from vendorprobe.probes.trace.resolve.values import (
     SUPPLIED,
     Bag,
     Callee,
+    Frame,
     Instance,
     Outside,
     Site,
@@ -24,13 +25,16 @@ from vendorprobe.probes.trace.resolve.values import (
 )
 from vendorprobe.probes.trace.search.graph import Edge
 
-# The first words of the calls that set such an object going, and of those that give it a function.
-RUNNING = words(
-    """run arun invoke ainvoke stream astream batch abatch call execute generate kickoff load push submit send asend
-    next emit dispatch serve do immediate deferred exclusive"""
+# The calls that set such an object going, in words.
+RUNNING = re.compile(
+    r"a?(run|invoke|stream|batch|call|execute|generate|kickoff|load|push|submit|send|next|dispatch|serve|do)"
+    r"( (a?sync|streamed|events|text|object|robust|many|http))?|immediate|deferred|exclusive"
 )
+# What these give back is a way to stop, and no wrapper.
+LISTENING = words("on subscribe listen watch after add register")
+# How the calls start that give such an object a function.
 GIVING = ("add", "connect", "subscribe", "receiver", "register", "tool", "process")
-_HOOK = re.compile(r"_[a-z]")
+_PRIVATE = re.compile(r"_[a-z]")
 # How many lists and objects deep a function is looked for, as in `{ tools: { remember: { execute } } }`.
 _DEEPEST = 3
 
@@ -38,18 +42,26 @@ _DEEPEST = 3
 class Entrusted:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
+        self._functions: dict[tuple[Site, ...], list[Frame]] = {}
 
     def at(self, call: Site, found: Resolution) -> Iterator[Edge]:
         """A wrapper calls what it wraps. Which of its functions any other object calls is a guess."""
-        frames = self._resolver.frames
-        for wrapper in (each for each in found.outside if each.path[-1:] == ("()",) and each.made):
-            given = union(map(self._resolver.value, wrapper.made[-1].arguments))
-            for callee in self._resolver.calls.functions(given):
-                yield Edge(call, frames.called(callee, call.arguments), "handoff")
-        if found.outside and naming.suggests(RUNNING, *naming.parts(found.name)[:1]):
-            given = self._inside(union(map(self._resolver.value, call.arguments)))
-            for callee in (*self._functions_of([*found.outside, *only(Outside, given)]), *self._hooks(found)):
-                yield Edge(call, frames.given(callee, (), {SPREAD: SUPPLIED}), "guess")
+        resolver = self._resolver
+        for making in (each.made[-1] for each in found.outside if each.path[-1:] == ("()",) and each.made):
+            if not naming.suggests(LISTENING, making.part(0).node.text):
+                for callee in resolver.calls.functions(union(map(resolver.value, making.arguments))):
+                    yield Edge(call, resolver.frames.called(callee, call.arguments), "handoff")
+        is_run = bool(found.outside) and RUNNING.fullmatch(" ".join(naming.parts(found.name))) is not None
+        if is_run:
+            given = only(Outside, self._inside(union(map(resolver.value, call.arguments))))
+            made = tuple(dict.fromkeys(site for each in (*found.outside, *given) for site in each.made))
+            if made not in self._functions:
+                self._functions[made] = list(map(self._run, self._functions_of(made)))
+            yield from (Edge(call, frame, "guess") for frame in self._functions[made])
+        yield from (Edge(call, self._run(hook), "guess") for hook in self._hooks(call, found, is_run))
+
+    def _run(self, callee: Callee) -> Frame:
+        return self._resolver.frames.given(callee, (), {SPREAD: SUPPLIED})
 
     def kept(self, call: Site, found: Resolution) -> list[Callee]:
         """What a library's method may be, after `app.memory = Memory()` or `schema.methods.seen = function ...`."""
@@ -64,12 +76,21 @@ class Entrusted:
             members += [self._resolver.members.member(each, name) for each in only(Instance, self._inside(given))]
         return only(Callee, union(members))
 
-    def _hooks(self, found: Resolution) -> list[Callee]:
-        """A library's base class runs the methods that a subclass fills in, as `invoke` runs `_call`."""
-        resolver = self._resolver
-        heirs = [each for each in only(Instance, found.receiver) if any(o.subject == each.of for o in found.outside)]
-        named = ((each, name) for each in heirs for name in resolver.classes.method_names(each.of))
-        return only(Callee, union(resolver.members.member(each, name) for each, name in named if _HOOK.match(name)))
+    def _hooks(self, call: Site, found: Resolution, is_run: bool) -> list[Callee]:
+        """A library's base class runs what a subclass fills in: `_call` in `invoke`, `perform_create` in `create`."""
+        resolver, callee = self._resolver, call.part(0)
+        is_above = callee.node.op == "attr" and callee.part(0).node.op == "super"
+        if not (is_run or is_above) or found.name.startswith("__"):
+            return []
+        owners = only(Instance, resolver.frames.receiver(call.frame) if is_above else found.receiver)
+        hooks = [
+            resolver.members.member(owner, name)
+            for owner in owners
+            if any(each.subject == owner.of for each in found.outside)
+            for name in resolver.classes.method_names(owner.of)
+            if name != found.name and (found.name in naming.parts(name) or (is_run and _PRIVATE.match(name)))
+        ]
+        return only(Callee, union(hooks))
 
     def _put_under(self, name: str) -> Iterator[tuple[Values, Values]]:
         """Each object that is not the corpus's own, with what is assigned to that name on it or under a key of that."""
@@ -91,15 +112,17 @@ class Entrusted:
             found.append(self._resolver.containers.elements(tuple(literals)))
         return union(found)
 
-    def _functions_of(self, objects: list[Outside]) -> list[Callee]:
-        """Those that they were made with or given later, also within other objects of a library."""
+    def _functions_of(self, made: tuple[Site, ...]) -> list[Callee]:
+        """Those that these calls' objects were made with or given later, also within other objects of a library."""
         resolver, found = self._resolver, []
-        calls = list(dict.fromkeys(site for each in objects for site in each.made))
+        calls, seen = list(made), set(made)
         for call in calls:
             given = self._inside(union(map(resolver.value, call.arguments)))
             found.extend(resolver.calls.functions(given))
-            further = [*(site for each in only(Outside, given) for site in each.made), *self._gifts(call)]
-            calls.extend(site for site in dict.fromkeys(further) if site not in calls)
+            for further in (*(site for each in only(Outside, given) for site in each.made), *self._gifts(call)):
+                if further not in seen:
+                    seen.add(further)
+                    calls.append(further)
         return list(dict.fromkeys(found))
 
     def _gifts(self, making: Site) -> Iterator[Site]:

@@ -65,7 +65,8 @@ class Guesses:
         if not HOLDERS.isdisjoint(outside.names[:-1]):
             return True
         made_by = outside.names[-2]
-        own = made_by[:1].isupper() or made_by == "new" or outside.library in self._resolver.idioms.standard
+        is_a_type = made_by[:1].isupper() and not (outside.made and self._resolver.idioms.exports_capitals)
+        own = is_a_type or made_by.lower().startswith("new") or outside.library in self._resolver.idioms.standard
         return "()" in outside.path and not own and outside.name not in self._resolver.idioms.everyday
 
     def _named(self, name: str) -> list[Callee]:
@@ -81,7 +82,7 @@ class Guesses:
             and call.arguments
             and not naming.suggests(naming.TEXTS, *naming.parts(receiver)[-1:])
         ):
-            everyday = False  # only a pattern or a string has one of its own
+            everyday = receiver in self._resolver.idioms.same  # only a pattern or a string has one of its own
         if found.name.startswith("__") or (everyday and self._is_data(call, found.name, receiver)):
             return []
         named = [each for each in self._named(found.name) if self._accepts(each.function, call)]

@@ -74,7 +74,8 @@ class Sinks:
         """`shelf[key] = value`, where the subscript is a library's."""
         if store.part(0).node.op == "item":
             for outside in only(Outside, self._resolver.value(store.part(0).part(0))):
-                rules = [rule for rule in self._effects.rules_for(outside.library) if "__setitem__" in rule.calls]
+                names = (*outside.names, "__setitem__")
+                rules = [rule for rule in self._effects.rules_for(outside.library) if matches(rule.calls, names)]
                 yield from (Finding(store, rule.store, "set") for rule in rules)
 
     def entered(self, call: Site, function: str) -> Iterator[Finding]:
@@ -98,6 +99,8 @@ class Sinks:
                 return Finding(call, rule.store, outside.name, apart="setup")
             if matches(rule.calls, names) or (matches(rule.opens, names) and self._opens_to_write(call, outside)):
                 return self._finding(call, rule, outside)
+            if matches(rule.saves, names) and self._is_given_a_path(call):
+                return self._finding(call, rule, outside)
         return self._by_name(call, outside.name, has_namesakes=False, names=names)
 
     def _is_a_lock(self, call: Site) -> bool:
@@ -120,6 +123,12 @@ class Sinks:
         if rule.store == "Redis" and expires:
             return replace(finding, action="set with expiry")
         return replace(finding, fields=self._fields(call) if rule.store not in ("file", "HTTP") else ())
+
+    def _is_given_a_path(self, call: Site) -> bool:
+        """And not a buffer in memory."""
+        paths = [each for each in call.arguments[:1] if each.node.op != "keyed" or "path" in each.node.text]
+        values = union(map(self._resolver.value, paths))
+        return bool(paths) and not any(each.name in ("BytesIO", "StringIO") for each in only(Outside, values))
 
     def _opens_to_write(self, call: Site, outside: Outside) -> bool:
         # A path's own `open` takes the mode first.

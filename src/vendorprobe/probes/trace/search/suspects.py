@@ -70,7 +70,7 @@ class Suspects:
         is_store = naming.suggests(naming.STORES, *names[:2], *libraries)
         if is_store and found.name.lower().startswith("exec") and call.arguments and not libraries:
             return self._unread(call, "SQL", first)
-        is_a_row = found.name in SAVING and _is_changed(call.part(0).part(0))
+        is_a_row = found.name in SAVING and all(each.node.op == "keyed" for each in call.arguments)
         if is_a_row or (naming.is_write_verb(found.name) and (is_store or (given and found.name != "append"))):
             receiver = unit.receiver_name(callee.parts[0])
             return Finding(
@@ -113,12 +113,3 @@ class Suspects:
         if texts or is_built or any(isinstance(each, Plain | Unknown | Bag) for each in given):
             return Finding(call, store, "run", doubt=UNREAD)
         return None
-
-
-def _is_changed(receiver: Site) -> bool:
-    """Whether the same function sets a field of something by that name."""
-    unit = receiver.frame.unit
-    stores = (unit.nodes[each] for each in unit.bodies[receiver.frame.index] if unit.nodes[each].op == "store")
-    targets = (unit.nodes[store.parts[0]] for store in stores)
-    name = unit.receiver_name(receiver.at)
-    return any(target.op == "attr" and unit.receiver_name(target.parts[0]) == name for target in targets)

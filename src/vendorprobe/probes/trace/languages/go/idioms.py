@@ -31,6 +31,7 @@ IDIOMS = Idioms(
     sends=words("<-"),
     receives=words("->"),
     spawns=words("AfterFunc Go AddFunc"),
+    exports_capitals=True,
     ranges_over_functions=True,
     everyday=words(
         """Error String Close Lock Unlock RLock RUnlock Add Done Wait Load Store Len Err Next Scan Read Write Get Set

@@ -38,6 +38,7 @@ IDIOMS = Idioms(
         """list set frozenset tuple sorted reversed iter filter dict OrderedDict defaultdict deque Counter chain islice
         nlargest nsmallest sample as_completed WeakValueDictionary"""
     ),
+    reviving=words("import_string get_model LocalProxy validate_python validate_json groupby"),
     pairing=words("enumerate zip zip_longest"),
     same=words("strip lstrip rstrip format replace encode decode lower upper result"),
     copies=words("copy model_copy"),
@@ -56,7 +57,7 @@ IDIOMS = Idioms(
     tasks=words("create_task ensure_future run_coroutine_threadsafe"),
     forwards=words(
         """to_thread run_in_executor run_in_threadpool run_sync sync_to_async submit add_task call_soon call_later
-        start_soon Thread partial map"""
+        start_soon Thread map"""
     ),
     everyday=words(
         """get set add append extend insert update pop remove clear copy items keys values sort index count join split

@@ -28,6 +28,7 @@ IDIOMS = Idioms(
     channel_libraries=words("tokio futures crossbeam crossbeam_channel flume async_channel async_std"),
     passing=words("Some Ok clone format! concat! take replace pin from formatdoc! indoc! timeout block_on"),
     collecting=frozenset(),
+    reviving=words("from_str from_slice from_value join_next"),
     same=words(
         """unwrap expect unwrap_or unwrap_or_else unwrap_or_default ok ok_or ok_or_else map_err context with_context
         lock try_lock read write try_read try_write blocking_lock blocking_read blocking_write borrow borrow_mut as_ref
