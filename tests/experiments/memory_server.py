@@ -4,10 +4,13 @@ Usage: memory_server.py STORE READS. It speaks the protocol itself, so that it s
 """
 
 import json
+import os
 import pickle
+import signal
 import sqlite3
 import sys
 import threading
+import time
 from pathlib import Path
 
 STORE, READS = sys.argv[1:3]
@@ -45,13 +48,15 @@ def forget(text):
 
 def recall(word, user=""):
     found = [memory for memory in memories if word in memory["id"] and memory["user"] == user]
-    if READS in ("count", "count-later", "count-at-exit"):
+    if READS.startswith("count"):
         for memory in found:
             memory["access_count"] += 1
     if READS == "count":
         save()
     elif READS == "count-later":
         threading.Timer(0.1, save).start()
+    elif READS == "count-and-die" and word == "Quillon":
+        threading.Timer(0.3, os._exit, [0]).start()
     elif READS == "refuse":
         raise ValueError("The index is not built.")
     elif READS.endswith(".bin"):
@@ -84,6 +89,19 @@ def main():
             print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}), flush=True)
     if READS == "count-at-exit":
         save()
+    elif any(memory["access_count"] for memory in memories) and memories != load():
+        end_with_unsaved_counts()
+
+
+def end_with_unsaved_counts():
+    if READS == "count-at-slow-exit":
+        time.sleep(3)
+        save()
+    elif READS == "count-and-fail-at-exit":
+        sys.exit("The disk is full.")
+    elif READS == "count-at-sigterm":
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(save()))
+        time.sleep(600)
 
 
 memories = load()

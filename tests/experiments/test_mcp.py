@@ -179,3 +179,25 @@ def test_an_npm_package_is_installed_without_its_scripts(project, registries, tm
 def test_a_claim_that_could_not_show_what_it_asks_is_a_bad_audit(project, scenario, changed, cause):
     with pytest.raises(AuditError, match=cause):
         project.check(claim(["server"], scenario, **changed), {})
+
+
+@slow
+@pytest.mark.parametrize(("reads", "is_stopped"), [("count-at-slow-exit", False), ("count-at-sigterm", True)])
+def test_a_server_has_time_to_save_as_it_ends_and_the_row_says_if_it_was_stopped(project, reads, is_stopped):
+    result = observe(project, reads)
+    assert verdict(result) == ("measured", None, ["record"]), result.advice
+    assert any("had to be stopped" in note for note in result.notes) == is_stopped
+
+
+@slow
+@pytest.mark.parametrize(
+    ("reads", "changed", "said"),
+    [
+        ("count-and-fail-at-exit", {}, "The disk is full. | The server ended with status 1"),
+        ("count-and-die", {"quiet": 1}, "ended by itself"),
+        ("count-and-die", {"quiet": 1, "restart": "false"}, "ended by itself"),
+    ],
+)
+def test_a_server_that_ends_badly_is_not_one_that_wrote_nothing(project, reads, changed, said):
+    result = observe(project, reads, **changed)
+    assert verdict(result) == ("inconclusive", "error", None) and said in result.advice

@@ -93,6 +93,10 @@ class Engine(ABC):
     def close(self) -> None:  # noqa: B027
         """Stops whatever has left the process group, such as a database server."""
 
+    def row_notes(self) -> list[str]:
+        """Sentences about this run, for the row. Asked for after `close`."""
+        return []
+
 
 def sqlite_rows(file: Path, targets: Mapping[str, Target], otherwise: Target = "record") -> Iterator[Row]:
     """Every table of a SQLite database, as rows of the target given for its name."""

@@ -45,7 +45,10 @@ def _work(job: dict[str, Any], scratch: Path) -> None:
     os.environ |= {"OPENAI_BASE_URL": model.url, "OPENAI_API_KEY": "scripted"}
     engine = runpy.run_path(job["driver"])["Driver"](stores, model.url, job["settings"])
     model.script = engine.reply
-    transcript = {"calibration": calibrated, "steps": _perform(scenario, engine)}
+    steps = _perform(scenario, engine)
+    # A driver need not inherit from Engine to have worked.
+    notes = engine.row_notes() if isinstance(engine, Engine) else []
+    transcript = {"calibration": calibrated, "steps": steps, "notes": notes}
     (scratch / "transcript.json").write_text(json.dumps(transcript, indent=1))
 
 

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
@@ -14,6 +15,11 @@ from vendorprobe.experiments.facts import Fact, names_in
 from vendorprobe.experiments.protocol import Engine, Row
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
+# For a server to end once its input has closed, and again once it has been sent SIGTERM.
+_EXIT_SECONDS = 10
+# The SDK does not say how a server ended, so a shell writes that down. Its trap lets it outlast a SIGTERM.
+_WATCHER = 'trap "how=stopped" TERM; how=ended; "$@"; echo "$how $?" > "$0"'
+_CLEAN_ENDS = ("ended 0", "stopped 0", f"stopped {128 + signal.SIGTERM}")
 
 
 class Driver(Engine):
@@ -23,6 +29,8 @@ class Driver(Engine):
         self.running = ExitStack()
         self.client: Any = None
         self.active = time.monotonic()
+        self.ending = self.folder.parent / "ending"
+        self.was_stopped = False
         for name in ("home", "tmp"):
             (self.folder / name).mkdir()
         # Our own files, and the scratch folder itself, may be in the temporary folders.
@@ -33,6 +41,7 @@ class Driver(Engine):
     def _connect(self) -> None:
         from anyio.from_thread import start_blocking_portal
         from mcp import Client, StdioServerParameters
+        from mcp.client import stdio
 
         if self.client:
             return
@@ -40,8 +49,12 @@ class Driver(Engine):
         variables = {name: _filled(value, self.places) for name, value in os.environ.items() if name != "PYTHONPATH"}
         variables |= {"HOME": f"{self.folder}/home", "TMPDIR": f"{self.folder}/tmp", "PYTHONDONTWRITEBYTECODE": "1"}
         variables["PATH"] = os.pathsep.join([*self.settings["path"], os.defpath])
-        program, *arguments = _filled(self.settings["command"], self.places)
-        parameters = StdioServerParameters(command=program, args=arguments, env=variables, cwd=self.folder)
+        # The SDK's own two seconds cut a save short, and it has no parameter for them.
+        stdio.PROCESS_TERMINATION_TIMEOUT = max(stdio.PROCESS_TERMINATION_TIMEOUT, _EXIT_SECONDS)
+        stdio.FORCE_KILL_TIMEOUT = max(stdio.FORCE_KILL_TIMEOUT, _EXIT_SECONDS)
+        self.ending.unlink(missing_ok=True)
+        arguments = ["-c", _WATCHER, str(self.ending), *_filled(self.settings["command"], self.places)]
+        parameters = StdioServerParameters(command="/bin/sh", args=arguments, env=variables, cwd=self.folder)
         self.portal = self.running.enter_context(start_blocking_portal())
         # The handshake that servers of every age accept. An old one can die of the newer way's first request.
         client = Client(parameters, mode="legacy")
@@ -110,11 +123,31 @@ class Driver(Engine):
     def dump(self) -> Iterator[Row]:
         """A server may keep changes in memory until it ends. Each dump follows one start and one end of it, so that
         what those alone change shows between the two dumps with no read."""
+        self._connect()
+        self.settle()
+        if ending := self._ending():
+            raise SystemExit(f"The server ended by itself, with status {ending.split()[1]}.")
         if self.server["restart"]:
-            self._connect()
-            self.settle()
-            self.close()
+            self._stop()
         return stores.file_rows(self._files(), self.server["stores"])
+
+    def _ending(self) -> str:
+        """Empty while the server runs, and if it was killed outright."""
+        return self.ending.read_text().strip() if self.ending.exists() else ""
+
+    def _stop(self) -> None:
+        self.close()
+        ending = self._ending()
+        if ending and ending not in _CLEAN_ENDS:
+            raise SystemExit(f"The server ended with status {ending.split()[1]}, so it may not have saved its stores.")
+        self.was_stopped |= not ending.startswith("ended")
+
+    def row_notes(self) -> list[str]:
+        if not self.was_stopped:
+            return []
+        return [
+            f"The server had to be stopped {_EXIT_SECONDS} s after its input closed. Only what it had saved was seen."
+        ]
 
     def close(self) -> None:
         self.client = None

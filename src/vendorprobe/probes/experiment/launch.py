@@ -74,7 +74,8 @@ def perform(claim: "ExperimentClaim", corpus: OpenCorpus) -> str:
         job = replace(job, python=folder / "bin" / "python", shown={**job.shown, folder: "<environment>"})
         versions = environment.versions(folder)
     steps = json.loads(sandbox.perform(visit, walls, job))
-    heading = {"format": FORMAT, "notes": [*notes, *walls.notes()], "installed": versions, "edges": manifest.edges}
+    notes += [*steps["notes"], *walls.notes()]
+    heading = {"format": FORMAT, "notes": notes, "installed": versions, "edges": manifest.edges}
     return json.dumps({**heading, "calibration": steps["calibration"], "steps": steps["steps"]}, indent=1)
 
 
