@@ -83,3 +83,15 @@ def test_text_is_one_row_and_a_journal_without_its_database_is_not_passed_over(t
     rows = dump(tmp_path)
     assert rows["notes/ada.md", "text"].fields == {"text": "Ada lives in Lisbon."}
     assert rows["graph-wal", "(unread)"].target == "unknown"
+
+
+def test_a_write_to_the_log_of_a_database_that_cannot_be_read_is_seen(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "store", isolation_level=None)) as database:
+        database.create_function("fold", 1, str.lower, deterministic=True)
+        database.executescript(
+            """pragma journal_mode = wal; create table links (name text, weight int, folded as (fold(name)));
+            insert into links values ('Ada', 1);"""
+        )
+        before = dump(tmp_path)
+        database.execute("update links set weight = 2")
+        assert changed(before, dump(tmp_path)) == [("store", "(unread)", "sha256-wal")]

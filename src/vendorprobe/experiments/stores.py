@@ -67,8 +67,7 @@ def file_rows(files: Mapping[str, Path], targets: Mapping[str, Target]) -> Itera
             entries = _tables(file) if name in databases else _document(file)
         except (ValueError, RecursionError, sqlite3.Error):
             # Bytes can change while the content does not, so no pattern gives these a target.
-            with file.open("rb") as stream:
-                yield Row(UNKNOWN, name, UNREAD, {"sha256": hashlib.file_digest(stream, "sha256").hexdigest()})
+            yield Row(UNKNOWN, name, UNREAD, _digests(file, _JOURNALS if name in databases else ()))
             continue
         repeats: Counter[tuple[str, str]] = Counter()
         for part, key, fields in entries:
@@ -77,6 +76,16 @@ def file_rows(files: Mapping[str, Path], targets: Mapping[str, Target]) -> Itera
             repeats[part, key] += 1
             unique = key if repeats[part, key] == 1 else f"{key} ({repeats[part, key]})"
             yield Row(next(matches, UNKNOWN), store, unique, _flat(fields))
+
+
+def _digests(file: Path, journals: Sequence[str]) -> dict[str, str]:
+    """A write to a database may have reached only its journal."""
+    digests = {}
+    for ending in ("", *journals):
+        if (path := Path(f"{file}{ending}")).exists():
+            with path.open("rb") as stream:
+                digests[f"sha256{ending}"] = hashlib.file_digest(stream, "sha256").hexdigest()
+    return digests
 
 
 def _is(part: str, pattern: str) -> bool:
