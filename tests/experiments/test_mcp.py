@@ -201,3 +201,10 @@ def test_a_server_has_time_to_save_as_it_ends_and_the_row_says_if_it_was_stopped
 def test_a_server_that_ends_badly_is_not_one_that_wrote_nothing(project, reads, changed, said):
     result = observe(project, reads, **changed)
     assert verdict(result) == ("inconclusive", "error", None) and said in result.advice
+
+
+@slow
+@pytest.mark.parametrize("file", ["../hits.bin", "../home/hits.bin"])
+def test_a_file_beside_the_store_folder_is_compared_too(project, file):
+    result = observe(project, file)
+    assert result.value is None and result.changes[0].store == file

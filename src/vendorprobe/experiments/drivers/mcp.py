@@ -35,6 +35,8 @@ class Driver(Engine):
             (self.folder / name).mkdir()
         # Our own files, and the scratch folder itself, may be in the temporary folders.
         self.mounted = {path for folder in self.settings["temporary"] for path in _mounts_in(Path(folder))}
+        # The scratch folder around the stores can be written to as well. What it holds so far is ours.
+        self.ours = {self.folder, self.ending, *stores.files_in(self.folder.parent).values()}
         self._connect()
         self._require_tools()
 
@@ -115,7 +117,7 @@ class Driver(Engine):
             return None
 
     def _files(self) -> dict[str, Path]:
-        files = stores.files_in(self.folder)
+        files = stores.files_in(self.folder) | stores.files_in(self.folder.parent, "../", self.ours)
         for folder in self.settings["temporary"]:
             files |= stores.files_in(Path(folder), f"{folder}/", self.mounted)
         return stores.without(files, self.server["ignore"])
