@@ -20,10 +20,10 @@ def observe(tmp_path):
         SCENARIOS[scenario].run(lab := Live(engine))
         return lab.steps
 
-    def observe(scenario, driver=calibration.Driver, fields=(), read_as=None, **settings):
+    def observe(scenario, driver=calibration.Driver, fields=(), read_as=None, written_in=FORMAT, **settings):
         planted = [steps(scenario, calibration.Driver, each) for each, _ in SCENARIOS[scenario].calibration]
         transcript = {
-            "format": FORMAT,
+            "format": written_in,
             "edges": True,
             "calibration": planted,
             "steps": steps(scenario, driver, settings),
@@ -131,3 +131,9 @@ def test_a_servers_row_says_what_was_not_compared():
     assert plain.notes() == ["A read is a call of find over MCP. Each dump waited for 1 s without a change."]
     _, running, ignored = Server(command=["server"], restart=False, ignore=["*.log"], **calls).notes()
     assert "keeps in memory was not seen" in running and ignored.endswith("not compared: *.log.")
+
+
+@pytest.mark.parametrize(("written_in", "key"), [(FORMAT, "Ada lives in Lisbon."), (2, "Ada lives")])
+def test_a_key_is_shown_whole_unless_an_earlier_release_recorded_it_cut(observe, written_in, key):
+    engine = with_rows(lambda n: [Row("record", "s", "Ada lives in Lisbon.", {"hits": n})])
+    assert observe("read", engine, written_in=written_in).changes[0].key == key

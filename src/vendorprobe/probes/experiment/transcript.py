@@ -15,7 +15,8 @@ from vendorprobe.experiments.scenarios import HAS_EDGES, SCENARIOS, Observation,
 from vendorprobe.probes.measurement import Change, Finding
 
 # In format 1, which has no number, every engine needed edges and a failed control showed nothing of its own.
-FORMAT = 2
+# Up to format 2, a key was shown without a last " in …", which stored records still need in order to verify.
+FORMAT = 3
 _SHOWN_CHARACTERS = 100
 
 
@@ -43,7 +44,7 @@ def interpret(transcript: dict[str, Any], name: str, fields: Sequence[str], *, n
     return Finding(
         value=seen.value if is_sound else None,
         read=is_sound,
-        changes=tuple(_changes(changes))[: limits.HITS],
+        changes=tuple(_changes(changes, cuts_keys=transcript.get("format", 1) <= 2))[: limits.HITS],
         controls=tuple(controls),
         notes=tuple(notes),
     )
@@ -96,7 +97,7 @@ def _few(names: Sequence[str]) -> str:
     return f"{listed} and {len(names) - 8} more" if len(names) > 8 else listed
 
 
-def _changes(differences: list[Difference]) -> Iterator[Change]:
+def _changes(differences: list[Difference], *, cuts_keys: bool) -> Iterator[Change]:
     """Edges first. Rows that came or went are counted, and a field that changed on many rows shows the first few."""
     rows = Counter((d.target, d.store, "added" if d.before is None else "removed") for d in differences if not d.field)
     fields = Counter((d.target, d.store, d.field) for d in differences if d.field)
@@ -105,7 +106,8 @@ def _changes(differences: list[Difference]) -> Iterator[Change]:
             alike = [d for d in differences if (d.store, d.field) == (store, field)]
             for each in alike[:3]:
                 before, after = (None if value is None else shown(value) for value in (each.before, each.after))
-                key = re.split(r" in \S+$", re.sub(r"([0-9a-f]{8})[0-9a-f-]{24,28}\b", r"\1", each.key))[0]
+                key = re.sub(r"([0-9a-f]{8})[0-9a-f-]{24,28}\b", r"\1", each.key)
+                key = re.sub(r" in \S+$", "", key) if cuts_keys else key
                 yield Change(target=target, store=store, key=shown(key), field=field, before=before, after=after)
             if len(alike) > 3:
                 yield Change(target=target, store=store, key=f"and {len(alike) - 3} more", field=field)
