@@ -137,3 +137,24 @@ def test_a_servers_row_says_what_was_not_compared():
 def test_a_key_is_shown_whole_unless_an_earlier_release_recorded_it_cut(observe, written_in, key):
     engine = with_rows(lambda n: [Row("record", "s", "Ada lives in Lisbon.", {"hits": n})])
     assert observe("read", engine, written_in=written_in).changes[0].key == key
+
+
+@pytest.mark.parametrize(
+    ("reads", "fields", "value"),
+    [
+        ("nothing", (), None),
+        ("nothing", ["strength"], None),
+        ("stamp", ["strength"], None),
+        ("nothing", ["reads"], []),
+        ("stamp", (), ["record"]),
+    ],
+)
+def test_what_maintenance_does_to_records_by_itself_is_not_put_down_to_reads(observe, reads, fields, value):
+    class Decays(calibration.Driver):
+        def maintain(self, tenant):
+            for record in self.records.values():
+                record["strength"] = record.get("strength", 1) / 2
+
+    finding = observe("read-then-maintain", Decays, fields, reads=reads)
+    assert finding.value == value
+    assert value is not None or finding.changes[0].field == "strength"

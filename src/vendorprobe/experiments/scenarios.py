@@ -30,6 +30,8 @@ class Observation:
     fields: set[str] = field(default_factory=set)
     # For a control that compares two dumps, how they differed.
     witnesses: dict[str, list[Difference]] = field(default_factory=dict)
+    # What maintenance changed with no read before it.
+    by_maintenance: list[Difference] = field(default_factory=list)
 
 
 def targets(rows: Iterable[Any]) -> list[str]:
@@ -78,7 +80,7 @@ def _searches(lab: Lab, *, maintain: bool) -> Observation:
     }
     changes = list(differences(before, after))
     names = {name for row in after.values() for name in row.fields}
-    return Observation(targets(changes), controls, changes, notes, names, witnesses)
+    return Observation(targets(changes), controls, changes, notes, names, witnesses, witnesses.get(_ALONE, []))
 
 
 def _corrected(lab: Lab, query: str, moment: datetime.datetime | None) -> Observation:

@@ -28,7 +28,7 @@ def interpret(transcript: dict[str, Any], name: str, fields: Sequence[str], *, n
         seen = replace(seen, witnesses={})
     elif not needs_edges and not transcript["edges"]:
         seen = _edges_optional(seen)
-    seen = _classified(_narrowed(seen, fields))
+    seen = _classified(_attributed(_narrowed(seen, fields)))
     calibrated = [scenario.run(Playback(steps)).value for steps in transcript["calibration"]]
     controls = [_planted(calibrated == [value for _, value in scenario.calibration])]
     controls += [
@@ -70,7 +70,19 @@ def _narrowed(seen: Observation, fields: Sequence[str]) -> Observation:
     controls = {**seen.controls, "The stores have the named fields": seen.fields >= set(fields)}
     # The named fields may be inside a file that could not be read.
     unread = [change for change in seen.changes if change.is_unread()]
-    return replace(seen, value=targets(changes), changes=[*changes, *unread], controls=controls)
+    alone = [change for change in seen.by_maintenance if any(_is_within(change.field, name) for name in fields)]
+    return replace(seen, value=targets(changes), changes=[*changes, *unread], controls=controls, by_maintenance=alone)
+
+
+def _attributed(seen: Observation) -> Observation:
+    """Where maintenance alone changes a target, only a change to another store or field of it shows the read's hand."""
+    usual = {(change.store, change.field) for change in seen.by_maintenance}
+    shown_anyway = targets(change for change in seen.changes if (change.store, change.field) not in usual)
+    doubtful = [change for change in seen.by_maintenance if change.target not in (*shown_anyway, UNKNOWN)]
+    if not doubtful or not all(seen.controls.values()):
+        return seen
+    what = "What is counted can be told from what maintenance changes with no read before it"
+    return replace(seen, controls={**seen.controls, what: False}, witnesses={**seen.witnesses, what: doubtful})
 
 
 def _is_within(field: str | None, name: str) -> bool:
