@@ -48,6 +48,8 @@ def forget(text):
 
 def recall(word, user=""):
     found = [memory for memory in memories if word in memory["id"] and memory["user"] == user]
+    if READS == "autosave":
+        time.sleep(0.4)
     if READS.startswith("count"):
         for memory in found:
             memory["access_count"] += 1
@@ -79,7 +81,15 @@ def answer(method, parameters):
         return {"content": [{"type": "text", "text": str(error)}], "isError": True}
 
 
+def autosave():
+    time.sleep(1.8)
+    memories[0]["saved"] = time.time()
+    save()
+
+
 def main():
+    if READS == "autosave" and memories:
+        threading.Thread(target=autosave, daemon=True).start()
     if READS == "crash":
         sys.exit("No licence key was found.")
     for line in sys.stdin:

@@ -208,3 +208,9 @@ def test_a_server_that_ends_badly_is_not_one_that_wrote_nothing(project, reads, 
 def test_a_file_beside_the_store_folder_is_compared_too(project, file):
     result = observe(project, file)
     assert result.value is None and result.changes[0].store == file
+
+
+@slow
+def test_a_timer_that_fires_during_slow_searches_is_not_taken_for_them(project):
+    result = observe(project, "autosave")
+    assert verdict(result) == ("inconclusive", "control-failed", None) and result.changes[0].field == "saved"

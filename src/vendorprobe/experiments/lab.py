@@ -5,6 +5,7 @@ import hashlib
 import json
 import time
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple, get_args
 
@@ -14,6 +15,7 @@ from vendorprobe.experiments.protocol import UNKNOWN, UNREAD, Engine, ModelDecid
 Dump = dict[tuple[str, str], Row]
 Step = dict[str, Any]
 HOME, AWAY = "first", "second"
+_WAKE = "wake"
 _VERDICTLESS = {error.__name__: error for error in (NoSuchOperation, ModelDecides)}
 
 
@@ -46,6 +48,13 @@ class Lab(ABC):
         """Long enough for a clock with whole seconds to tick."""
         self.step("pause", lambda engine: time.sleep(1.1 if engine.model_url else 0))
 
+    def idle(self, seconds: float) -> Dump | None:
+        """A dump after the engine has run unused for so long. None if a stored run did not take this step."""
+        # This also starts an engine that the last dump stopped.
+        self.step(_WAKE, lambda engine: engine.settle())
+        self.step("idle", lambda engine: time.sleep(seconds))
+        return self.dump()
+
 
 class Live(Lab):
     def __init__(self, engine: Engine) -> None:
@@ -64,10 +73,13 @@ class Live(Lab):
 
 class Playback(Lab):
     def __init__(self, steps: Iterable[Step]) -> None:
-        self._steps = iter(steps)
+        self._steps = deque(steps)
+
+    def idle(self, seconds: float) -> Dump | None:
+        return super().idle(seconds) if self._steps and self._steps[0].get("step") == _WAKE else None
 
     def step(self, name: str, act: Callable[[Engine], Any]) -> Any:
-        step = next(self._steps, {})
+        step = self._steps.popleft() if self._steps else {}
         if step.get("step") != name:
             raise LookupError(name)
         if "raised" in step:

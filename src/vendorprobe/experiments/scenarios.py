@@ -3,6 +3,7 @@
 import datetime
 import json
 import re
+import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, get_args
@@ -62,10 +63,16 @@ def _searches(lab: Lab, *, maintain: bool) -> Observation:
             notes.append(f"Maintenance changes these even with no read before it: {', '.join(alone)}.")
     lab.pause()
     before = lab.dump()
+    started = time.monotonic()
     returned = [lab.read(query) for query in QUERIES]
     after = maintained()
-    lab.write([FURTHER])
+    seconds = time.monotonic() - started
+    changes = list(differences(before, after))
     witnesses[_IDLE] = list(differences(first, before))
+    # A timer may have made the changes, if the searches took longer than the pause.
+    if changes and not witnesses[_IDLE] and (later := lab.idle(seconds)) is not None:
+        witnesses[_IDLE] = list(differences(after, later))
+    lab.write([FURTHER])
     is_further_seen = False
     if not _has(after, FURTHER):
         last = lab.dump()
@@ -78,7 +85,6 @@ def _searches(lab: Lab, *, maintain: bool) -> Observation:
         HAS_EDGES: "edge" in targets(before.values()),
         _FURTHER: is_further_seen,
     }
-    changes = list(differences(before, after))
     names = {name for row in after.values() for name in row.fields}
     return Observation(targets(changes), controls, changes, notes, names, witnesses, witnesses.get(_ALONE, []))
 

@@ -104,6 +104,7 @@ class Driver(Engine):
 
     def settle(self) -> None:
         """MCP has no word for idle, so this waits until neither a call nor a file's change is recent."""
+        self._connect()
         seen = self._stamps()
         while time.monotonic() - self.active < self.server["quiet"]:
             time.sleep(0.05)
@@ -125,7 +126,6 @@ class Driver(Engine):
     def dump(self) -> Iterator[Row]:
         """A server may keep changes in memory until it ends. Each dump follows one start and one end of it, so that
         what those alone change shows between the two dumps with no read."""
-        self._connect()
         self.settle()
         if ending := self._ending():
             raise SystemExit(f"The server ended by itself, with status {ending.split()[1]}.")
