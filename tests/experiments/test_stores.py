@@ -95,3 +95,28 @@ def test_a_write_to_the_log_of_a_database_that_cannot_be_read_is_seen(tmp_path):
         before = dump(tmp_path)
         database.execute("update links set weight = 2")
         assert changed(before, dump(tmp_path)) == [("store", "(unread)", "sha256-wal")]
+
+
+@pytest.mark.parametrize("more", [{}, {"name": "Ada"}], ids=["no id", "one id for all"])
+@pytest.mark.parametrize(("hits", "fields"), [(0, {"(position)"}), (1, {"(position)", "hits"})])
+def test_rows_that_move_do_not_change_each_others_fields(tmp_path, more, hits, fields):
+    rows = [{**more, "text": text, "strength": len(text), "hits": 0} for text in ("a", "bb", "ccc")]
+    (tmp_path / "s").write_text(json.dumps(rows))
+    before = dump(tmp_path)
+    (tmp_path / "s").write_text(json.dumps([{**row, "hits": hits} for row in (*rows[1:], rows[0])]))
+    assert {field for _, _, field in changed(before, dump(tmp_path))} == fields
+
+
+def test_rows_that_swap_a_value_have_changed(tmp_path):
+    (tmp_path / "s").write_text(json.dumps([{"text": "a", "rank": 1}, {"text": "b", "rank": 2}]))
+    before = dump(tmp_path)
+    (tmp_path / "s").write_text(json.dumps([{"text": "a", "rank": 2}, {"text": "b", "rank": 1}]))
+    assert changed(before, dump(tmp_path)) == [("s", "0", "rank"), ("s", "1", "rank")]
+
+
+def test_a_row_that_is_inserted_again_in_a_table_without_a_key_has_only_moved(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "store", isolation_level=None)) as database:
+        database.executescript("create table t (text, strength); insert into t values ('a', 1), ('b', 2);")
+        before = dump(tmp_path)
+        database.executescript("delete from t where text = 'a'; insert into t values ('a', 1);")
+    assert {field for _, _, field in changed(before, dump(tmp_path))} == {"(position)"}

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple, get_args
 
 from vendorprobe.experiments.facts import Fact, facts_in
+from vendorprobe.experiments.pairing import pairs
 from vendorprobe.experiments.protocol import UNKNOWN, UNREAD, Engine, ModelDecides, NoSuchOperation, Row, Target
 
 Dump = dict[tuple[str, str], Row]
@@ -111,12 +112,15 @@ class Difference(NamedTuple):
         return (self.target, self.key) == (UNKNOWN, UNREAD)
 
 
-def differences(before: Dump, after: Dump) -> Iterator[Difference]:
-    for key in sorted(before.keys() | after.keys()):
-        old, new = before.get(key), after.get(key)
-        if old and new:
-            for field in sorted({*old.fields, *new.fields}):
-                if old.fields.get(field) != new.fields.get(field):
-                    yield Difference(new.target, *key, field, old.fields.get(field), new.fields.get(field))
-        elif row := old or new:
-            yield Difference(row.target, *key, None, old and old.fields, new and new.fields)
+def differences(before: Dump, after: Dump) -> list[Difference]:
+    found = (each for old, new in pairs(before.values(), after.values()) for each in _between(old, new))
+    return sorted(found, key=lambda each: (each.store, each.key))
+
+
+def _between(old: Row | None, new: Row | None) -> Iterator[Difference]:
+    if old and new:
+        for field in sorted({*old.fields, *new.fields}):
+            if old.fields.get(field) != new.fields.get(field):
+                yield Difference(new.target, old.store, old.key, field, old.fields.get(field), new.fields.get(field))
+    elif row := old or new:
+        yield Difference(row.target, row.store, row.key, None, old and old.fields, new and new.fields)

@@ -56,7 +56,7 @@ def _searches(lab: Lab, *, maintain: bool) -> Observation:
     first = maintained()
     if maintain:
         earlier, first = first, maintained()
-        witnesses[_ALONE] = list(differences(earlier, first))
+        witnesses[_ALONE] = differences(earlier, first)
         alone = targets(witnesses[_ALONE])
         controls[_ALONE] = not {"edge", "node"} & set(alone)
         if alone:
@@ -67,18 +67,18 @@ def _searches(lab: Lab, *, maintain: bool) -> Observation:
     returned = [lab.read(query) for query in QUERIES]
     after = maintained()
     seconds = time.monotonic() - started
-    changes = list(differences(before, after))
-    witnesses[_IDLE] = list(differences(first, before))
+    changes = differences(before, after)
+    witnesses[_IDLE] = differences(first, before)
     # A timer may have made the changes, if the searches took longer than the pause.
     if changes and not witnesses[_IDLE] and (later := lab.idle(seconds)) is not None:
-        witnesses[_IDLE] = list(differences(after, later))
+        witnesses[_IDLE] = differences(after, later)
     lab.write([FURTHER])
     is_further_seen = False
     if not _has(after, FURTHER):
         last = lab.dump()
         # A log can tell of a write to a store that the dump misses.
         is_further_seen = any(row.target != "log" for row in _has(last, FURTHER))
-        witnesses[_FURTHER] = list(differences(after, last))
+        witnesses[_FURTHER] = differences(after, last)
     controls |= {
         _IDLE: not witnesses[_IDLE],
         "Every search returns stored facts, and one several together": all(returned) and max(map(len, returned)) > 1,

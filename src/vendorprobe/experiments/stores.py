@@ -18,6 +18,8 @@ from typing import Any, NamedTuple
 
 from vendorprobe.experiments.protocol import UNKNOWN, UNREAD, Row, Target
 
+# The field that holds a row's place in a list, or in a table with no primary key.
+POSITION = "(position)"
 _SQLITE = b"SQLite format 3\0"
 # What these hold is read through their database. A -shm file is only an index of the -wal.
 _JOURNALS = ("-wal", "-journal")
@@ -116,7 +118,8 @@ def _table(database: sqlite3.Connection, name: str) -> Iterator[_Entry]:
     key = [column for (column,) in columns]
     quoted = name.replace('"', '""')
     for index, row in enumerate(database.execute(f'select * from "{quoted}"')):
-        yield _Entry(name, "/".join(str(_cell(row[column])) for column in key) or str(index), dict(row))
+        fields = dict(row) if key else {**dict(row), POSITION: index}
+        yield _Entry(name, "/".join(str(_cell(row[column])) for column in key) or str(index), fields)
 
 
 def _document(file: Path) -> list[_Entry]:
@@ -164,7 +167,7 @@ def _items(part: str, items: Iterable[Any]) -> Iterator[_Entry]:
         fields = item if isinstance(item, dict) else {"value": item}
         own = part or str(fields.get("type", ""))
         key = next((fields[name] for name in _IDENTIFIERS if name in fields), positions[own])
-        yield _Entry(own, str(key), {**fields, "(position)": positions[own]})
+        yield _Entry(own, str(key), {**fields, POSITION: positions[own]})
         positions[own] += 1
 
 
