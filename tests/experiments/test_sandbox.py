@@ -186,3 +186,19 @@ def test_the_pinned_package_is_installed_apart_or_its_log_is_given(project, regi
     else:
         assert (result.value, record.corpora["main"].installed) == (["record"], {"engine": "1.0"})
     assert "127.0.0.1" not in record.to_json()
+
+
+@pytest.mark.slow
+def test_half_of_a_surrogate_pair_is_escaped_wherever_the_engine_puts_it(project):
+    driver(
+        project,
+        """
+        def dump(self):
+            half = chr(0xD83D)
+            for row in super().dump():
+                yield row._replace(store=row.store + half, key=half + row.key, fields={half: f"{half}{row.fields}"})
+        """,
+    )
+    first = run(project, 'settings.reads = "stamp"').changes[0]
+    assert all(r"\ud83d" in text for text in (first.store, first.key, first.field, first.before, first.after))
+    assert project.cli("verify", project.last_run).returncode == 0

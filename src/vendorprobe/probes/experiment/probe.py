@@ -1,6 +1,5 @@
 """The `experiment` probe: what an engine is seen to do."""
 
-import json
 import re
 import shlex
 from dataclasses import replace
@@ -19,7 +18,7 @@ from vendorprobe.experiments.scenarios import SCENARIOS
 from vendorprobe.probes.experiment.interpreters import specifier
 from vendorprobe.probes.experiment.manifest import DRIVERS, SHIPPED, Manifest
 from vendorprobe.probes.experiment.server import Server
-from vendorprobe.probes.experiment.transcript import interpret, shown
+from vendorprobe.probes.experiment.transcript import interpret, parsed, shown
 from vendorprobe.probes.inquiry import Inquiry
 from vendorprobe.probes.interface import Probe, Steps
 from vendorprobe.probes.measurement import Finding
@@ -141,7 +140,7 @@ class ExperimentClaim(Probe):
                 file.parent.mkdir(exist_ok=True)
                 file.write_text(text)
         try:
-            transcript = json.loads(text)
+            transcript = parsed(text)
             corpus.reader.installed = {**corpus.reader.installed, **transcript["installed"]}
             finding = self._interpret(transcript)
         except (LookupError, ValueError, TypeError):

@@ -20,6 +20,13 @@ FORMAT = 3
 _SHOWN_CHARACTERS = 100
 
 
+def parsed(text: str) -> dict[str, Any]:
+    """JSON can spell half of a surrogate pair, which no record can hold. Each is left as the text of its escape."""
+    plain = json.dumps(json.loads(text), ensure_ascii=False)
+    transcript: dict[str, Any] = json.loads(re.sub(r"[\ud800-\udfff]", lambda half: rf"\\u{ord(half[0]):x}", plain))
+    return transcript
+
+
 def interpret(transcript: dict[str, Any], name: str, fields: Sequence[str], *, needs_edges: bool) -> Finding:
     """Raises what the driver raised if the engine lacks an operation, and LookupError for another scenario's steps."""
     scenario = SCENARIOS[name]
