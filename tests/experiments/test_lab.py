@@ -1,5 +1,9 @@
 """The scenarios on engines in this process: from the live steps to the finding, without the sandbox."""
 
+import json
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from vendorprobe.experiments.drivers import calibration
@@ -7,6 +11,7 @@ from vendorprobe.experiments.facts import names_in
 from vendorprobe.experiments.lab import Live
 from vendorprobe.experiments.protocol import UNKNOWN, UNREAD, NoSuchOperation, Row
 from vendorprobe.experiments.scenarios import SCENARIOS
+from vendorprobe.experiments.stores import folder_rows
 from vendorprobe.probes.experiment.manifest import Manifest
 from vendorprobe.probes.experiment.server import Server
 from vendorprobe.probes.experiment.transcript import FORMAT, interpret
@@ -158,3 +163,27 @@ def test_what_maintenance_does_to_records_by_itself_is_not_put_down_to_reads(obs
     finding = observe("read-then-maintain", Decays, fields, reads=reads)
     assert finding.value == value
     assert value is not None or finding.changes[0].field == "strength"
+
+
+@pytest.mark.parametrize(
+    ("name", "document"),
+    [
+        ("s.json", {"deleted": {"In Zanzibar.": {"at": 1}}}),
+        ("s.json", {"deleted": {"In Zanzibar.": 1}}),
+        ("s.json", {"In Zanzibar.": {"at": 1}}),
+        ("s.json", {"In Zanzibar.": [], "version": 1}),
+        ("zanzibar.json", {"at": 1}),
+    ],
+)
+def test_deleted_text_that_remains_as_a_name_is_counted(observe, tmp_path, name, document):
+    (tmp_path / name).write_text(json.dumps(document))
+    assert observe("deletion", with_rows(lambda n: folder_rows(tmp_path, {"*": "log"}))).value == ["log"]
+
+
+@pytest.mark.parametrize(
+    ("blob", "value"), [(b"\x80Zanzibar", ["log"]), ("zanzibar".encode("utf-16"), ["log"]), (b"\x80Lisbon", [])]
+)
+def test_deleted_text_that_remains_in_a_blob_is_counted(observe, tmp_path, blob, value):
+    with closing(sqlite3.connect(tmp_path / "store", isolation_level=None)) as database:
+        database.execute("create table history as select ? as body", [blob])
+    assert observe("deletion", with_rows(lambda n: folder_rows(tmp_path, {"*": "log"}))).value == value

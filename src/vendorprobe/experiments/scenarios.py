@@ -10,13 +10,14 @@ from typing import Any, NamedTuple, get_args
 
 from vendorprobe.experiments.facts import FURTHER, NEW, OLD, QUERIES, SECRET, STORED, Fact
 from vendorprobe.experiments.lab import AWAY, HOME, Difference, Dump, Lab, differences
-from vendorprobe.experiments.protocol import UNKNOWN, UNREAD, Engine, Target
+from vendorprobe.experiments.protocol import UNKNOWN, UNREAD, Engine, Row, Target
 
 HAS_EDGES = "The graph has edges"
 _IDLE = "Two dumps with no read between are equal"
 _ALONE = "Maintenance with no read before it changes no edge or node"
 _FURTHER = "A further write shows in the dump"
 _WHERE_KEY = "Where does Ada hide the key?"
+_AROUND_SECRET = re.compile(f".{{0,30}}{SECRET.object}.{{0,10}}", re.I)
 _SCANNED_BYTES = 64 * 1024 * 1024
 
 
@@ -124,18 +125,24 @@ def _deletion(lab: Lab) -> Observation:
     is_returned = SECRET in lab.read(_WHERE_KEY)
     others = lab.read(QUERIES[0])
     controls["The other facts are still in the dump, and returned"] = bool(_has(after, OLD)) and OLD in others
-    left = [
-        Difference(row.target, row.store, row.key, name, found[0], found[0])
-        for row in _has(after, SECRET)
-        for name, value in row.fields.items()
-        if (found := re.search(f".{{0,30}}{SECRET.object}.{{0,10}}", str(value), re.I))
-    ]
+    left = [each for row in after.values() for each in _remains(row)]
     # The text may be in a file that could not be read.
     unread = (row for row in after.values() if (row.target, row.key) == (UNKNOWN, UNREAD))
     left += [Difference(row.target, row.store, row.key, "content", UNREAD, UNREAD) for row in unread]
     notes = [f"The word is also in the bytes of {files} of the stores' files, which is not counted."]
     places = [*targets(left), "search"] if is_returned else targets(left)
     return Observation(places, controls, left, notes if files else [])
+
+
+def _remains(row: Row) -> list[Difference]:
+    """The deleted text in a row's values, or else in what names them."""
+    values = [(name, str(value)) for name, value in row.fields.items()]
+    names = [("(key)", row.key), ("(store)", row.store), *(("(field name)", name) for name in row.fields)]
+    for texts in (values, names):
+        found = [(place, match[0]) for place, text in texts if (match := _AROUND_SECRET.search(text))]
+        if found:
+            return [Difference(row.target, row.store, row.key, place, text, text) for place, text in found]
+    return []
 
 
 def _files_with_secret(engine: Engine) -> int:

@@ -16,6 +16,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from vendorprobe.experiments.facts import SECRET
 from vendorprobe.experiments.protocol import UNKNOWN, UNREAD, Row, Target
 
 # The field that holds a row's place in a list, or in a table with no primary key.
@@ -151,6 +152,9 @@ def _members(part: str, value: Any) -> Iterator[_Entry]:
         for name, member in value.items():
             # Only the top level, or each record with a list in it would be a store of its own.
             if not part and isinstance(member, list | dict):
+                # An empty store has no row, so its name would be lost.
+                if not member and SECRET.object.lower() in name.lower():
+                    rest[name] = member
                 yield from _members(name, member)
             elif part and isinstance(member, dict):
                 yield _Entry(part, name, member)
@@ -198,4 +202,11 @@ def _cell(value: Any) -> Any:
 
 
 def _digest(data: bytes) -> str:
-    return f"{len(data)} bytes {hashlib.sha256(data).hexdigest()[:16]}"
+    """It keeps the one word that the `deletion` scenario looks for."""
+    digest = f"{len(data)} bytes {hashlib.sha256(data).hexdigest()[:16]}"
+    return f"{digest}: these bytes contain the word {SECRET.object}" if _has_secret(data) else digest
+
+
+def _has_secret(data: bytes) -> bool:
+    # Without its zero bytes, a word in UTF-16 or UTF-32 reads as in ASCII.
+    return SECRET.object.lower().encode() in data.replace(b"\0", b"").lower()
