@@ -34,6 +34,9 @@ from vendorprobe.probes.trace.resolve.values import (
 if TYPE_CHECKING:
     from vendorprobe.probes.trace.resolve.resolver import Resolver
 
+# How many lists and objects deep something is looked for, as in `{ tools: { remember: { execute } } }`.
+_DEEPEST = 3
+
 
 class Containers:
     def __init__(self, resolver: Resolver) -> None:
@@ -44,6 +47,13 @@ class Containers:
         """The element with that key, or any."""
         found = union([self._elements(value, key) for value in values])
         return found if unmarked(found) else (*found, *UNKNOWN)
+
+    def nested(self, values: Values) -> Values:
+        """These, and what the lists and objects among them hold."""
+        found = [values]
+        while len(found) <= _DEEPEST and (literals := only(Written, found[-1])):
+            found.append(self.elements(tuple(literals)))
+        return union(found)
 
     def known_elements(self, values: Values) -> bool:
         collections = tuple(value for value in values if isinstance(value, Bag | Written))

@@ -1,4 +1,4 @@
-"""What the corpus has left with a library's object: functions that it calls when asked, and objects that it keeps."""
+"""The functions that the corpus has left with a library's object, which calls them when it is asked to."""
 
 import re
 from collections.abc import Iterator
@@ -7,19 +7,15 @@ from vendorprobe.probes.trace.effects import naming
 from vendorprobe.probes.trace.facts import ABSENT, MODULE, SPREAD
 from vendorprobe.probes.trace.languages.interface import words
 from vendorprobe.probes.trace.resolve.calls import Resolution
-from vendorprobe.probes.trace.resolve.fields import MOST_FILES, NOT_SELF
 from vendorprobe.probes.trace.resolve.resolver import Resolver
 from vendorprobe.probes.trace.resolve.unit import Unit
 from vendorprobe.probes.trace.resolve.values import (
     SUPPLIED,
-    Bag,
     Callee,
     Frame,
     Instance,
     Outside,
     Site,
-    Values,
-    Written,
     only,
     union,
 )
@@ -35,8 +31,6 @@ LISTENING = words("on subscribe listen watch after add register")
 # How the calls start that give such an object a function.
 GIVING = ("add", "connect", "subscribe", "receiver", "register", "tool", "process")
 _PRIVATE = re.compile(r"_[a-z]")
-# How many lists and objects deep a function is looked for, as in `{ tools: { remember: { execute } } }`.
-_DEEPEST = 3
 
 
 class Entrusted:
@@ -53,7 +47,7 @@ class Entrusted:
                     yield Edge(call, resolver.frames.called(callee, call.arguments), "handoff")
         is_run = bool(found.outside) and RUNNING.fullmatch(" ".join(naming.parts(found.name))) is not None
         if is_run:
-            given = only(Outside, self._inside(union(map(resolver.value, call.arguments))))
+            given = only(Outside, resolver.containers.nested(union(map(resolver.value, call.arguments))))
             made = tuple(dict.fromkeys(site for each in (*found.outside, *given) for site in each.made))
             if made not in self._functions:
                 self._functions[made] = list(map(self._run, self._functions_of(made)))
@@ -62,19 +56,6 @@ class Entrusted:
 
     def _run(self, callee: Callee) -> Frame:
         return self._resolver.frames.given(callee, (), {SPREAD: SUPPLIED})
-
-    def kept(self, call: Site, found: Resolution) -> list[Callee]:
-        """What a library's method may be, after `app.memory = Memory()` or `schema.methods.seen = function ...`."""
-        program, name = self._resolver.program, found.name
-        methods = [each for each in found.outside if len(each.names) > 1]
-        if not methods or program.language.open_types:
-            return []
-        members = [values for owners, values in self._put_under(name) if _share_a_library(owners, methods)]
-        if program.paths_matching(name, program.language.defines.format(name=re.escape(name))):
-            holders = {call.frame.unit.receiver_name(call.part(0).part(0).at), *(each.names[-2] for each in methods)}
-            given = union(values for holder in sorted(holders - {""}) for _, values in self._put_under(holder))
-            members += [self._resolver.members.member(each, name) for each in only(Instance, self._inside(given))]
-        return only(Callee, union(members))
 
     def _hooks(self, call: Site, found: Resolution, is_run: bool) -> list[Callee]:
         """A library's base class runs what a subclass fills in: `_call` in `invoke`, `perform_create` in `create`."""
@@ -92,32 +73,12 @@ class Entrusted:
         ]
         return only(Callee, union(hooks))
 
-    def _put_under(self, name: str) -> Iterator[tuple[Values, Values]]:
-        """Each object that is not the corpus's own, with what is assigned to that name on it or under a key of that."""
-        resolver, escaped = self._resolver, re.escape(name)
-        paths = resolver.program.paths_matching(name, rf"({NOT_SELF}\.{escaped}|\b{escaped}\[[^\n=]*\])\s*=[^=]")
-        for unit in map(resolver.program.unit, paths if len(paths) <= MOST_FILES else ()):
-            for fill in unit.fills.get(name, ()):
-                target = unit.nodes[fill.target]
-                is_a_field = target.op == "attr" and not unit.is_self(target.parts[0])
-                if is_a_field or fill.depth:
-                    owners = resolver.anywhere(unit, target.parts[0] if is_a_field else fill.target)
-                    if not any(isinstance(each, Instance | Written | Bag) for each in owners):
-                        yield owners, resolver.anywhere(unit, fill.value)
-
-    def _inside(self, values: Values) -> Values:
-        """These, and what the lists and objects among them hold."""
-        found = [values]
-        while len(found) <= _DEEPEST and (literals := only(Written, found[-1])):
-            found.append(self._resolver.containers.elements(tuple(literals)))
-        return union(found)
-
     def _functions_of(self, made: tuple[Site, ...]) -> list[Callee]:
         """Those that these calls' objects were made with or given later, also within other objects of a library."""
         resolver, found = self._resolver, []
         calls, seen = list(made), set(made)
         for call in calls:
-            given = self._inside(union(map(resolver.value, call.arguments)))
+            given = resolver.containers.nested(union(map(resolver.value, call.arguments)))
             found.extend(resolver.calls.functions(given))
             for further in (*(site for each in only(Outside, given) for site in each.made), *self._gifts(call)):
                 if further not in seen:
@@ -155,10 +116,6 @@ def _giving_calls(unit: Unit, mention: int) -> list[int]:
     calls = [*(call for method in methods for call in unit.calls_of(method)), *unit.passed_to(mention)]
     giving = [call for call in calls if unit.callee(unit.nodes[call]).text.lower().startswith(GIVING)]
     return [*giving, *(decoration for call in giving for decoration in unit.calls_of(call))]
-
-
-def _share_a_library(owners: Values, methods: list[Outside]) -> bool:
-    return any(owner.library == method.library for owner in only(Outside, owners) for method in methods)
 
 
 def _made_by(value: Outside, making: Site) -> bool:

@@ -36,7 +36,7 @@ class Explorer:
         self._changes = Changes(resolver)
         self._handoffs = Handoffs(resolver)
         self._entrusted = Entrusted(resolver)
-        self._guesses = Guesses(resolver, effects, self._entrusted)
+        self._guesses = Guesses(resolver, effects)
         self._implied = Implied(resolver)
         self._messages = Messages(resolver, effects)
         self._order = count()

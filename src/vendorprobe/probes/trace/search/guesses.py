@@ -20,7 +20,7 @@ from vendorprobe.probes.trace.resolve.values import (
     has,
     only,
 )
-from vendorprobe.probes.trace.search.entrusted import Entrusted
+from vendorprobe.probes.trace.search.kept import kept_methods
 
 # A library's object that holds whatever the program puts in it.
 HOLDERS = frozenset(
@@ -29,9 +29,8 @@ HOLDERS = frozenset(
 
 
 class Guesses:
-    def __init__(self, resolver: Resolver, effects: Effects, entrusted: Entrusted) -> None:
+    def __init__(self, resolver: Resolver, effects: Effects) -> None:
         self._resolver = resolver
-        self._entrusted = entrusted
         self._effects = effects
 
     def at(self, call: Site, found: Resolution) -> list[Callee]:
@@ -39,7 +38,7 @@ class Guesses:
         if callee.node.op == "attr" and found.name:
             # No string or list has this method, so the value was not what it seemed.
             mistaken = found.ordinary and not found.entered and not self._is_everyday(found.name)
-            kept = self._entrusted.kept(call, found)
+            kept = kept_methods(call, found, self._resolver)
             if found.unknown or mistaken or any(map(self._may_be_ours, found.outside)):
                 return [*kept, *self._methods(call, found)]
             return [*kept, *self._extensions(found), *self._of_related_rows(call, found)] if found.outside else []
