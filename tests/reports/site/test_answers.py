@@ -142,7 +142,8 @@ def test_an_unknown_that_only_an_experiment_can_tell_is_withheld_without_it(proj
 def test_what_a_deletion_left_is_said_to_remain_and_is_no_change(project):
     record(project, audit=IN_PARTS + EXPERIMENT, experiments=True, allow_unisolated=True)
     claim = words(page(build(project), "vendors/alpha.html").get_element_by_id("claim-tried"))
-    assert claim.count("the text remains in it") == claim.count("Zanzibar") > 0
+    # Once in the row's key, and once as what remains. A change would give the text before and after.
+    assert (claim.count("the text remains in it"), claim.count("Zanzibar")) == (1, 2)
     assert "the text remains in it" in (project.last_run / "report.md").read_text()
 
 
