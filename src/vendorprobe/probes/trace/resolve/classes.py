@@ -210,5 +210,4 @@ class Classes:
 
     def defining(self, name: str) -> list[Unit]:
         """The files that may define a function of that name."""
-        pattern = self._language.defines.format(name=re.escape(name.removesuffix("!")))
-        return self._resolver.searches(self._program.matching(name, pattern))
+        return self._resolver.searches([self._program.unit(path) for path in self._program.paths_defining(name)])

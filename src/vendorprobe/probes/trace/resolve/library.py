@@ -56,7 +56,8 @@ class Libraries(Protocol):
     def holds_rows(self, value: Outside) -> bool:
         """Whether it is the result of a query, whose elements are plain data."""
 
-    def wraps_a_stream(self, name: str) -> bool: ...
+    def wraps_a_stream(self, name: str) -> bool:
+        """Whether a call of that name makes an object that writes to the stream which it is given."""
 
     def prepares(self, name: str) -> bool:
         """Whether a call of that name holds a statement for later, without running it."""

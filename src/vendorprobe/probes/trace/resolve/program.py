@@ -103,6 +103,10 @@ class Program:
         """The files that hold the word and match the pattern, which spares parsing the rest."""
         return [self.unit(path) for path in self.paths_matching(word, pattern)]
 
+    def paths_defining(self, name: str) -> list[str]:
+        """The files that may define a function of that name."""
+        return self.paths_matching(name, self.language.defines.format(name=re.escape(name.removesuffix("!"))))
+
     def paths_matching(self, word: str, pattern: str) -> list[str]:
         if pattern not in self._matches:
             paths = self.paths_mentioning(word)

@@ -123,8 +123,10 @@ class Outside:
         return Outside(self.library, self._longer(name), self.subject, self.made, self.origin)
 
     def called(self, call: Site, *, is_distinct: bool) -> "Outside":
-        made, origin = (*self.made, call), (call.frame.unit, call.at) if is_distinct else self.origin
-        return Outside(self.library, self._longer("()"), self.subject, made[:2] + made[2:][-2:], origin)
+        made = (*self.made, call)
+        ends = made if len(made) <= 4 else made[:2] + made[-2:]
+        origin = (call.frame.unit, call.at) if is_distinct else self.origin
+        return Outside(self.library, self._longer("()"), self.subject, ends, origin)
 
     def _longer(self, name: str) -> tuple[str, ...]:
         path = (*self.path, name)

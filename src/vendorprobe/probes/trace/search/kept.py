@@ -21,7 +21,7 @@ def kept_methods(call: Site, found: Resolution, resolver: Resolver) -> list[Call
         for owners, values in _put_under(name, resolver)
         if any(owner.library in libraries for owner in only(Outside, owners))
     ]
-    if program.paths_matching(name, program.language.defines.format(name=re.escape(name))):
+    if program.paths_defining(name):
         holders = {call.frame.unit.receiver_name(call.part(0).part(0).at), *(each.names[-2] for each in methods)}
         given = union(values for holder in sorted(holders - {""}) for _, values in _put_under(holder, resolver))
         members += [resolver.members.member(each, name) for each in only(Instance, resolver.containers.nested(given))]

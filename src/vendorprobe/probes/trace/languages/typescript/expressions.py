@@ -102,7 +102,7 @@ class Expressions(Types):
     def _member(self, syntax: Syntax) -> int:
         name = spelling(child(syntax, "property"))
         if name in IDIOMS.builtins and spelling(child(syntax, "object")) in ("globalThis", "window", "global"):
-            return self.out.add("name", text=name)  # whatever the file itself calls by that name
+            return self.out.add("name", text=name)  # left unbound, so that no variable of the file hides it
         return self.member(self.field(syntax, "object"), child(syntax, "property"))
 
     @reads("subscript_expression")
